@@ -19,7 +19,7 @@ from support import peers
 
 from pacsym.checking.decide import decide
 from pacsym.checking.verbs import read_record
-from pacsym.checking.worker import Stopped, run_limited
+from pacsym.runtime.worker import Stopped, run_limited
 
 _CLAIMS = Path(__file__).resolve().parent.parent / "tests" / "cases" / "claims.jsonl"
 _PROOFS = ("proved", "vacuous")

@@ -15,9 +15,9 @@ from functools import partial
 
 from support.trial import as_case, run_trial, statement_for
 
-from pacsym.checking.parallel import map_limited
-from pacsym.checking.worker import Stopped
-from pacsym.kernel.rules import RULES
+from pacsym.kernel.proof.rules import RULES
+from pacsym.runtime.parallel import map_limited
+from pacsym.runtime.worker import Stopped
 
 _FAILURES = ("wrong", "crashed", "not replayed")
 

@@ -7,12 +7,12 @@ The search tries each lemma in m and d on binomial(m, d), or on the sum of binom
 import json
 import sys
 
-from pacsym.kernel.certificate import replay
-from pacsym.kernel.parser import parse_formula
-from pacsym.kernel.terms import Statement, variables
+from pacsym.kernel.language.parser import parse_formula
+from pacsym.kernel.language.terms import Statement, variables
+from pacsym.kernel.proof.certificate import replay
 from pacsym.search.hints import Hints
 from pacsym.search.library import STORE
-from pacsym.search.prover import prove
+from pacsym.search.prove.prover import prove
 
 INTEGERS = ("N", "d", "k", "m", "n")
 SUM = "sum(binomial(m, i), i, 0, d)"

@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
-from pacsym.kernel.parser import parse_term
-from pacsym.kernel.terms import (
+from pacsym.kernel.language.parser import parse_term
+from pacsym.kernel.language.terms import (
     App,
     Formula,
     Num,

@@ -10,7 +10,7 @@ from pacsym.checking.evidence import judge_point
 from pacsym.checking.stages import GLANCE
 from pacsym.kernel.errors import InputError
 from pacsym.search import refute
-from pacsym.search.prover import prove
+from pacsym.search.prove.prover import prove
 from pacsym.syntax.plain import to_plain
 
 from . import mutate, oracle

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from pacsym.audit.sources import Location, Notice
+from pacsym.audit.read.sources import Location, Notice
 
 Status = Literal["refuted", "conditional", "unknown", "unreadable", "proved", "skipped"]
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -91,11 +91,11 @@ class Report:
 
     def to_html(self) -> str:
         """One page that needs no other file and no network."""
-        from pacsym.audit.page import as_page
+        from pacsym.audit.report.page import as_page
 
         return as_page(self)
 
     def __repr__(self) -> str:
-        from pacsym.audit.text import as_text
+        from pacsym.audit.report.text import as_text
 
         return as_text(self)

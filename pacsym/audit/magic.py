@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from pacsym.audit.findings import Report
-from pacsym.audit.pieces import DISPLAYS
+from pacsym.audit.read.pieces import DISPLAYS
 from pacsym.audit.verbs import audit_text
 from pacsym.kernel.errors import InputError
 

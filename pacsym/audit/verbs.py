@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from pacsym.audit import markdown, tex
-from pacsym.audit.describe import describe
+from pacsym.audit.extract.plan import Plan, plan
 from pacsym.audit.findings import Finding, Report
-from pacsym.audit.judge import Outcome, Step, contradict_each_other, judge
-from pacsym.audit.macros import ANNOTATION
-from pacsym.audit.pieces import Piece, assemble
-from pacsym.audit.plan import Plan, plan
-from pacsym.audit.sources import (
+from pacsym.audit.judging.describe import describe
+from pacsym.audit.judging.judge import Outcome, Step, contradict_each_other, judge
+from pacsym.audit.read import markdown, tex
+from pacsym.audit.read.macros import ANNOTATION
+from pacsym.audit.read.pieces import Piece, assemble
+from pacsym.audit.read.sources import (
     FILE_BYTES,
     TEX_SUFFIXES,
     Location,
@@ -24,9 +24,9 @@ from pacsym.audit.sources import (
     load,
     plain_line_ends,
 )
-from pacsym.checking.parallel import map_limited
-from pacsym.checking.worker import Stopped
 from pacsym.kernel.errors import InputError
+from pacsym.runtime.parallel import map_limited
+from pacsym.runtime.worker import Stopped
 
 StrPath = str | os.PathLike[str]
 

@@ -13,7 +13,7 @@ from typing import Any
 from pacsym.checking.report import REPLAYED
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError, Rejected, Undecided
-from pacsym.kernel.terms import Statement
+from pacsym.kernel.language.terms import Statement
 from pacsym.search.hints import Hints
 
 _NO_HINTS = Hints()
@@ -32,7 +32,7 @@ def decide(
 
 def replay_certificate(statement: Statement, certificate: dict[str, Any]) -> Verdict:
     """The only source of "proved" and "vacuous"."""
-    from pacsym.kernel.certificate import replay
+    from pacsym.kernel.proof.certificate import replay
 
     try:
         theorem = replay(certificate)

@@ -9,9 +9,9 @@ from fractions import Fraction
 from flint import arb, fmpq
 
 from pacsym.checking.verdict import Verdict
-from pacsym.kernel import evaluate, limits, numbers
+from pacsym.kernel import limits
 from pacsym.kernel.errors import Undecided
-from pacsym.kernel.terms import (
+from pacsym.kernel.language.terms import (
     App,
     Formula,
     Relation,
@@ -22,6 +22,7 @@ from pacsym.kernel.terms import (
     subterms,
     variables,
 )
+from pacsym.kernel.numeric import evaluate, numbers
 from pacsym.search.refute.domain import own_conditions
 from pacsym.syntax.plain import decimal, to_plain
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from pacsym.kernel.certificate import Inference, statement_of, walk
 from pacsym.kernel.errors import Rejected
-from pacsym.kernel.factors import is_zero
-from pacsym.kernel.normaliser import Goal
-from pacsym.kernel.poly import ONE, Poly
-from pacsym.kernel.terms import Formula, Relation, Statement, Term, Var, app, number
+from pacsym.kernel.language.terms import Formula, Relation, Statement, Term, Var, app, number
+from pacsym.kernel.normal.factors import is_zero
+from pacsym.kernel.normal.normaliser import Goal
+from pacsym.kernel.normal.poly import ONE, Poly
+from pacsym.kernel.proof.certificate import Inference, statement_of, walk
 from pacsym.syntax.latex.printer import to_latex
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.readable import as_relation, as_term, goal_as_relation

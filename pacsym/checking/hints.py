@@ -7,7 +7,7 @@ from typing import Any
 
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import Formula, Term
+from pacsym.kernel.language.terms import Formula, Term
 from pacsym.search.hints import Hints
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.reading import as_list, read_formula, read_name, read_term

@@ -13,9 +13,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from pacsym.checking.report import point_as_text
-from pacsym.kernel import evaluate, numbers
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import Statement, Term, variables
+from pacsym.kernel.language.terms import Statement, Term, variables
+from pacsym.kernel.numeric import evaluate, numbers
 from pacsym.search.refute.estimate import BITS, Budget, Comparison, Estimate
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.reading import read_name

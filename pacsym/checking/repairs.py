@@ -10,8 +10,8 @@ from itertools import islice, permutations
 from pacsym.checking.evidence import failed_conditions
 from pacsym.checking.stages import GLANCE, Stages
 from pacsym.checking.verdict import Repair
-from pacsym.kernel.evaluate import judge
-from pacsym.kernel.terms import Formula, Num, Statement, Term, Var, app, number, variables
+from pacsym.kernel.language.terms import Formula, Num, Statement, Term, Var, app, number, variables
+from pacsym.kernel.numeric.evaluate import judge
 from pacsym.search import refute
 from pacsym.search.hints import Hints
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Self
 
-from pacsym.kernel.terms import Formula, Term, Var
+from pacsym.kernel.language.terms import Formula, Term, Var
 from pacsym.syntax.plain import to_plain
 
 if TYPE_CHECKING:

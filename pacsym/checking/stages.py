@@ -10,7 +10,7 @@ from pacsym.checking.decide import replay_certificate
 from pacsym.checking.evidence import judge_point
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import Statement, Term
+from pacsym.kernel.language.terms import Statement, Term
 from pacsym.search import refute
 from pacsym.search.hints import Hints
 from pacsym.syntax.plain import to_plain
@@ -97,7 +97,7 @@ class Stages:
 
     def _prove(self, statement: Statement, hints: Hints, effort: float) -> Verdict | None:
         try:
-            from pacsym.search.prover import prove
+            from pacsym.search.prove.prover import prove
 
             attempt = prove(statement, hints, effort=effort, library=self.library)
         except (InputError, MemoryError):

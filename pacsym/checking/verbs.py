@@ -9,12 +9,12 @@ from dataclasses import replace
 from typing import Any
 
 from pacsym.checking.decide import decide, replay_certificate
-from pacsym.checking.files import read_object, read_text
 from pacsym.checking.hints import read_hints
 from pacsym.checking.verdict import Verdict
-from pacsym.checking.worker import DEFAULT_TIMEOUT, Stopped, read_timeout, run_limited
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import Statement
+from pacsym.kernel.language.terms import Statement
+from pacsym.runtime.files import read_object, read_text
+from pacsym.runtime.worker import DEFAULT_TIMEOUT, Stopped, read_timeout, run_limited
 from pacsym.syntax.reading import as_list, is_sympy, read_statement
 
 VERIFY_TIMEOUT = 60.0

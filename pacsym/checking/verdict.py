@@ -8,9 +8,9 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal
 
 from pacsym.checking import report
-from pacsym.checking.worker import DEFAULT_TIMEOUT, Stopped, run_limited
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import Formula, Statement, Term
+from pacsym.kernel.language.terms import Formula, Statement, Term
+from pacsym.runtime.worker import DEFAULT_TIMEOUT, Stopped, run_limited
 from pacsym.syntax.plain import to_plain
 
 if TYPE_CHECKING:

@@ -7,12 +7,13 @@ import os
 import sys
 from dataclasses import replace
 
-from pacsym.audit import audit, text
-from pacsym.audit.sources import SUFFIXES
+from pacsym.audit import audit
+from pacsym.audit.read.sources import SUFFIXES
+from pacsym.audit.report import text
 from pacsym.audit.verbs import STEP_SECONDS
-from pacsym.checking.files import write_file
 from pacsym.cli import common
 from pacsym.kernel.errors import InputError
+from pacsym.runtime.files import write_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

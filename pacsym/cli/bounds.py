@@ -6,10 +6,10 @@ import argparse
 import io
 from pathlib import Path
 
-from pacsym.checking.files import write_file
 from pacsym.cli import common
 from pacsym.cli.solve import add_set, read_settings
 from pacsym.kernel.errors import InputError
+from pacsym.runtime.files import write_file
 from pacsym.theory.bounds import Bound, Comparison, compare
 from pacsym.theory.bounds.catalogue import listing
 from pacsym.theory.bounds.settings import GUARANTEES, NAMED_CLASSES

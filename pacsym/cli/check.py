@@ -12,13 +12,13 @@ from typing import Any
 
 from pacsym.checking import Split, Verdict, check, verify
 from pacsym.checking.decide import decide
-from pacsym.checking.files import read_object, read_text, write_file
 from pacsym.checking.hints import read_hints
 from pacsym.checking.verbs import read_record, stopped_verdict
-from pacsym.checking.worker import Stopped
 from pacsym.cli import common
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import Statement
+from pacsym.kernel.language.terms import Statement
+from pacsym.runtime.files import read_object, read_text, write_file
+from pacsym.runtime.worker import Stopped
 
 _EXIT_CODES = {"proved": 0, "error": 2, "unknown": 3}
 _FAILED = 1
@@ -99,7 +99,7 @@ def _hints(args: argparse.Namespace) -> list[object]:
 
 
 def _check_file(args: argparse.Namespace) -> int:
-    from pacsym.checking.parallel import map_limited
+    from pacsym.runtime.parallel import map_limited
 
     if args.given or args.integers or args.certificate:
         raise InputError("--given, --integers and --certificate go with one claim, not with --file")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 
-from pacsym.checking.worker import DEFAULT_TIMEOUT
+from pacsym.runtime.worker import DEFAULT_TIMEOUT
 
 
 def add_given(parser: argparse.ArgumentParser) -> None:

@@ -9,8 +9,8 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from pacsym.checking.files import write_file
 from pacsym.kernel.errors import InputError
+from pacsym.runtime.files import write_file
 
 _TOUR = "00-tour.ipynb"
 

@@ -6,9 +6,9 @@ import argparse
 import json
 import sys
 
-from pacsym.checking.files import write_file
 from pacsym.cli import common
 from pacsym.kernel.errors import InputError
+from pacsym.runtime.files import write_file
 from pacsym.solving import Solution
 from pacsym.solving.solver import DEFAULT_TIMEOUT, solve
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import argparse
 
-from pacsym.checking.files import read_object, read_text
 from pacsym.checking.verbs import VERIFY_TIMEOUT, verify
 from pacsym.cli import common
 from pacsym.cli.check import show
+from pacsym.runtime.files import read_object, read_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

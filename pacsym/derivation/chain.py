@@ -8,13 +8,13 @@ from typing import Self
 
 import sympy
 
-from pacsym.checking.worker import read_timeout
 from pacsym.derivation.draft import Draft
 from pacsym.derivation.layout import Page
 from pacsym.derivation.notation import Notation
 from pacsym.derivation.steps import Line, Standing, Step, claims, compose, read_sign, weakest
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import Formula
+from pacsym.kernel.language.terms import Formula
+from pacsym.runtime.worker import read_timeout
 from pacsym.syntax.reading import as_list, read_context, read_formula, read_term
 from pacsym.syntax.sympy_terms import connect
 

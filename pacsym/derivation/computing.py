@@ -13,9 +13,9 @@ import mpmath
 import sympy
 from sympy.core.function import AppliedUndef
 
-from pacsym.kernel.evaluate import judge
-from pacsym.kernel.parser import parse_formula, parse_term
-from pacsym.kernel.terms import Formula, Statement, variables
+from pacsym.kernel.language.parser import parse_formula, parse_term
+from pacsym.kernel.language.terms import Formula, Statement, variables
+from pacsym.kernel.numeric.evaluate import judge
 from pacsym.syntax.sympy_symbols import symbols_of
 
 Point = Mapping[str, sympy.Rational]

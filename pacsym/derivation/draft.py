@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 
 from pacsym.checking import Verdict, check
 from pacsym.checking.evidence import judge_point
-from pacsym.checking.worker import Stopped, run_limited
 from pacsym.derivation.computing import compute
 from pacsym.derivation.notation import Notation
 from pacsym.derivation.steps import Line, Standing, StepError, claims, weakest
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import Formula, Statement, Var, number
+from pacsym.kernel.language.terms import Formula, Statement, Var, number
+from pacsym.runtime.worker import Stopped, run_limited
 from pacsym.search.refute import find_counterexample
 from pacsym.syntax.sympy_symbols import symbols_of
 

@@ -10,8 +10,8 @@ from pacsym.derivation.draft import Draft
 from pacsym.derivation.notation import Notation
 from pacsym.derivation.steps import Line, Standing
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.parser import parse
-from pacsym.kernel.terms import Formula
+from pacsym.kernel.language.parser import parse
+from pacsym.kernel.language.terms import Formula
 from pacsym.syntax.latex.printer import LATEX_SIGNS
 
 _SIGNS = LATEX_SIGNS | {

@@ -16,8 +16,8 @@ from sympy.core.function import AppliedUndef
 
 from pacsym.derivation.steps import Line
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.parser import parse_name
-from pacsym.kernel.terms import (
+from pacsym.kernel.language.parser import parse_name
+from pacsym.kernel.language.terms import (
     FUNCTIONS,
     App,
     Formula,

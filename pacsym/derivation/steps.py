@@ -10,7 +10,7 @@ import sympy
 
 from pacsym.checking import Verdict
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import Formula, Term
+from pacsym.kernel.language.terms import Formula, Term
 from pacsym.syntax.latex.tokens import from_unicode, tokenize
 from pacsym.syntax.latex.vocabulary import SYNONYMS
 

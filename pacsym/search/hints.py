@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from pacsym.kernel.terms import Formula, Term
+from pacsym.kernel.language.terms import Formula, Term
 
 # A certificate, and the value of each variable of the statement that it proves.
 Application = tuple[dict[str, Any], dict[str, Term]]

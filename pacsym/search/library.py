@@ -9,8 +9,8 @@ import json
 from functools import cache
 from pathlib import Path
 
-from pacsym.kernel.certificate import statement_of
-from pacsym.search.plans import Lemma
+from pacsym.kernel.proof.certificate import statement_of
+from pacsym.search.prove.plans import Lemma
 
 STORE = Path(__file__).with_name("library.json")
 

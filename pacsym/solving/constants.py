@@ -10,8 +10,8 @@ from itertools import product
 from pacsym.checking import Verdict, check
 from pacsym.checking.report import point_as_text
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import Statement, substitute_formula, variables
-from pacsym.solving.decimals import as_term, rounded, shortest
+from pacsym.kernel.language.terms import Statement, substitute_formula, variables
+from pacsym.solving.numeric.decimals import as_term, rounded, shortest
 from pacsym.solving.problem import read_value
 from pacsym.solving.report import decimal
 from pacsym.solving.solver import DEFAULT_TIMEOUT

@@ -6,10 +6,9 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from pacsym.kernel import evaluate
 from pacsym.kernel.errors import InputError, Undecided
-from pacsym.kernel.parser import check_height
-from pacsym.kernel.terms import (
+from pacsym.kernel.language.parser import check_height
+from pacsym.kernel.language.terms import (
     App,
     Formula,
     Num,
@@ -22,6 +21,7 @@ from pacsym.kernel.terms import (
     substitute_formula,
     variables,
 )
+from pacsym.kernel.numeric import evaluate
 from pacsym.solving.steps import MIRRORED, as_formula, calls
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.reading import read_name, read_statement, read_term

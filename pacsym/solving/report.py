@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from pacsym.kernel.parser import parse
-from pacsym.kernel.terms import Formula, Relation, Term, Var, number, variables
-from pacsym.solving.decimals import rounded
+from pacsym.kernel.language.parser import parse
+from pacsym.kernel.language.terms import Formula, Relation, Term, Var, number, variables
+from pacsym.solving.numeric.decimals import rounded
 from pacsym.solving.problem import Problem
 from pacsym.solving.steps import Route, Step, is_lower_bound
 from pacsym.syntax.latex.printer import to_latex

@@ -8,12 +8,12 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from pacsym.checking.verdict import Verdict
-from pacsym.checking.worker import run_limited
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import variables
+from pacsym.kernel.language.terms import variables
+from pacsym.runtime.worker import run_limited
 from pacsym.solving import report
+from pacsym.solving.certify.route_proofs import prove_steps
 from pacsym.solving.problem import Problem
-from pacsym.solving.route_proofs import prove_steps
 from pacsym.solving.steps import Route, as_formula
 from pacsym.syntax.plain import to_plain
 

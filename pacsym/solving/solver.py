@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from pacsym.checking.worker import read_timeout
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import variables
-from pacsym.solving.crossing_search import NoAnswer, least_candidate
+from pacsym.kernel.language.terms import variables
+from pacsym.runtime.worker import read_timeout
+from pacsym.solving.numeric.crossing_search import NoAnswer, least_candidate
 from pacsym.solving.problem import read_problem
 from pacsym.solving.solution import Solution
 from pacsym.solving.work import Work

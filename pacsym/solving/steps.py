@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from pacsym.kernel.parser import parse_formula
-from pacsym.kernel.terms import (
+from pacsym.kernel.language.parser import parse_formula
+from pacsym.kernel.language.terms import (
     App,
     Formula,
     Relation,

@@ -13,17 +13,17 @@ from typing import Any, TypeVar
 
 from pacsym.checking.report import point_as_text
 from pacsym.checking.verdict import Verdict
-from pacsym.checking.worker import Stopped, run_limited
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import Relation, Term, number, variables
-from pacsym.solving.crossing_search import NoAnswer, least_candidate, real_crossing
-from pacsym.solving.decimals import DIGITS, as_term, rounded
-from pacsym.solving.least import certify_least
+from pacsym.kernel.language.terms import Relation, Term, number, variables
+from pacsym.runtime.worker import Stopped, run_limited
+from pacsym.solving.certify.least import certify_least
+from pacsym.solving.certify.route_proofs import are_contradictory, prove_route
+from pacsym.solving.numeric.crossing_search import NoAnswer, least_candidate, real_crossing
+from pacsym.solving.numeric.decimals import DIGITS, as_term, rounded
 from pacsym.solving.problem import Problem, is_true
-from pacsym.solving.route_proofs import are_contradictory, prove_route
-from pacsym.solving.routes import Routes, find_routes
 from pacsym.solving.solution import Solution
 from pacsym.solving.steps import Route, as_formula, is_lower_bound, is_strict, substituted
+from pacsym.solving.symbolic.routes import Routes, find_routes
 from pacsym.syntax.plain import to_plain
 
 _Result = TypeVar("_Result")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from pacsym.kernel.terms import App, Formula, Num, Relation, Term, Var
+from pacsym.kernel.language.terms import App, Formula, Num, Relation, Term, Var
 
 _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
 # Each operator's sign, how tightly it binds, and what it asks of its two sides.
@@ -20,7 +20,7 @@ _INFIX = {
 def to_plain(item: Term | Relation | Formula) -> str:
     """Write a term, relation or chain.
 
-    >>> from pacsym.kernel.parser import parse
+    >>> from pacsym.kernel.language.parser import parse
     >>> to_plain(parse("(1-epsilon)**m <= exp(-(eps*m)) = 1e-30"))
     '(1 - eps)^m <= exp(-(eps*m)) == 1e-30'
     """

@@ -7,9 +7,18 @@ from functools import reduce
 
 from flint import fmpq
 
-from pacsym.kernel.normaliser import Goal
-from pacsym.kernel.poly import ONE, ZERO, Atom, Exponent, Monomial, Poly, exponent_of, rational
-from pacsym.kernel.terms import App, Num, Relation, Term, Var, app, number
+from pacsym.kernel.language.terms import App, Num, Relation, Term, Var, app, number
+from pacsym.kernel.normal.normaliser import Goal
+from pacsym.kernel.normal.poly import (
+    ONE,
+    ZERO,
+    Atom,
+    Exponent,
+    Monomial,
+    Poly,
+    exponent_of,
+    rational,
+)
 
 
 def goal_as_relation(goal: Goal) -> Relation:

@@ -13,9 +13,18 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from pacsym.kernel import parser
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import App, Formula, Num, Relation, Statement, Term, Var, variables
+from pacsym.kernel.language import parser
+from pacsym.kernel.language.terms import (
+    App,
+    Formula,
+    Num,
+    Relation,
+    Statement,
+    Term,
+    Var,
+    variables,
+)
 from pacsym.syntax.plain import to_plain
 
 if TYPE_CHECKING:

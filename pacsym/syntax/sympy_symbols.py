@@ -6,8 +6,8 @@ import sympy
 from sympy.core.facts import InconsistentAssumptions
 
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.parser import parse_formula, parse_name
-from pacsym.kernel.terms import Formula, Var, substitute_formula
+from pacsym.kernel.language.parser import parse_formula, parse_name
+from pacsym.kernel.language.terms import Formula, Var, substitute_formula
 
 # In each group the first assumption that holds says all that the others would.
 _SIGNS = {

@@ -16,8 +16,18 @@ from sympy.printing.latex import tex_greek_dictionary
 
 from pacsym.kernel import limits
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.parser import check_height, parse_term
-from pacsym.kernel.terms import App, Formula, Num, Relation, Term, Var, app, number, subterms
+from pacsym.kernel.language.parser import check_height, parse_term
+from pacsym.kernel.language.terms import (
+    App,
+    Formula,
+    Num,
+    Relation,
+    Term,
+    Var,
+    app,
+    number,
+    subterms,
+)
 from pacsym.syntax.sympy_symbols import name_of, symbols_of
 
 _FUNCTIONS = {

@@ -4,7 +4,7 @@ A theorem's functions take numbers, text or SymPy expressions and return exact S
 A parameter that is left out stays a symbol.
 """
 
-from pacsym.theory.display import Table, figure, show
+from pacsym.display.notebook import Table, figure, show
 from pacsym.theory.parameters import ceiling
 
 __all__ = ["Table", "ceiling", "figure", "show"]

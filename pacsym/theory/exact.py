@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from pacsym.kernel import evaluate
 from pacsym.kernel.errors import InputError, Undecided
-from pacsym.kernel.terms import variables
+from pacsym.kernel.language.terms import variables
+from pacsym.kernel.numeric import evaluate
 from pacsym.syntax.reading import read_term
 
 

@@ -6,11 +6,11 @@ from typing import Any, TypeAlias
 
 import sympy
 
-from pacsym.kernel import numbers
 from pacsym.kernel.errors import InputError, Undecided
-from pacsym.kernel.evaluate import Undefined, judge, refine, value
-from pacsym.kernel.parser import parse_formula
-from pacsym.kernel.terms import Statement, Term, app, variables
+from pacsym.kernel.language.parser import parse_formula
+from pacsym.kernel.language.terms import Statement, Term, app, variables
+from pacsym.kernel.numeric import numbers
+from pacsym.kernel.numeric.evaluate import Undefined, judge, refine, value
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.reading import read_term
 from pacsym.syntax.sympy_symbols import symbols_of

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from pacsym.audit import audit
-from pacsym.kernel.evaluate import judge
-from pacsym.kernel.parser import parse_formula, parse_term
-from pacsym.kernel.terms import Statement
+from pacsym.kernel.language.parser import parse_formula, parse_term
+from pacsym.kernel.language.terms import Statement
+from pacsym.kernel.numeric.evaluate import judge
 
 FOLDERS = (Path(__file__).parents[1] / "cases" / "notes", Path(__file__).parent / "notes")
 KEYS = {

@@ -9,7 +9,7 @@ import sympy
 from pacsym import InputError, Split, check, verify
 from pacsym.checking import stages
 from pacsym.checking.decide import decide
-from pacsym.search import prover
+from pacsym.search.prove import prover
 from pacsym.syntax.reading import read_statement
 
 

@@ -13,13 +13,13 @@ import psutil
 import pytest
 
 from pacsym import InputError
-from pacsym.checking.parallel import map_limited
-from pacsym.checking.worker import Stopped, run_limited
-from pacsym.kernel.parser import parse
+from pacsym.kernel.language.parser import parse
+from pacsym.runtime.parallel import map_limited
+from pacsym.runtime.worker import Stopped, run_limited
 
 BUSY_SCRIPT = """
 import os, time
-from pacsym.checking.worker import run_limited
+from pacsym.runtime.worker import run_limited
 print(run_limited(os.getpid), flush=True)
 run_limited(time.sleep, 600, timeout=None)
 """

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from pacsym.kernel.certificate import statement_of, walk
 from pacsym.kernel.errors import Rejected
-from pacsym.kernel.rules import opening
+from pacsym.kernel.proof.certificate import statement_of, walk
+from pacsym.kernel.proof.rules import opening
 
 
 def step(rule, **fields):

@@ -4,8 +4,8 @@ from itertools import product
 
 import mpmath
 
-from pacsym.kernel.parser import parse_term
-from pacsym.kernel.terms import SIGNS, Num, Var
+from pacsym.kernel.language.parser import parse_term
+from pacsym.kernel.language.terms import SIGNS, Num, Var
 
 mp = mpmath.mp.clone()
 mp.dps = 130

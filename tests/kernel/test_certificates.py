@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from pacsym.kernel import limits
-from pacsym.kernel.axioms import AXIOMS, GAMMA
-from pacsym.kernel.certificate import replay, statement_of
 from pacsym.kernel.errors import InputError, Rejected
-from pacsym.kernel.rules import RULES
+from pacsym.kernel.proof.axioms import AXIOMS, GAMMA
+from pacsym.kernel.proof.certificate import replay, statement_of
+from pacsym.kernel.proof.rules import RULES
 from tests.kernel.forging import CLAIM, EVIDENT, Proof, step
 from tests.kernel.oracle import random_term
 

@@ -1,8 +1,8 @@
 import pytest
 
-from pacsym.kernel.evaluate import judge
-from pacsym.kernel.parser import parse_formula, parse_term
-from pacsym.kernel.terms import Statement
+from pacsym.kernel.language.parser import parse_formula, parse_term
+from pacsym.kernel.language.terms import Statement
+from pacsym.kernel.numeric.evaluate import judge
 
 
 def finding(claim, given=(), integers=(), **point):

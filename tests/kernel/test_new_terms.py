@@ -2,8 +2,8 @@
 
 import pytest
 
-from pacsym.kernel.certificate import walk
 from pacsym.kernel.errors import Rejected
+from pacsym.kernel.proof.certificate import walk
 from tests.kernel.forging import (
     CLAIM,
     Proof,

@@ -6,8 +6,8 @@ import pytest
 
 from pacsym.kernel import limits
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.parser import parse, parse_formula, parse_name, parse_term
-from pacsym.kernel.terms import Num, Var, app, substitute, variables
+from pacsym.kernel.language.parser import parse, parse_formula, parse_name, parse_term
+from pacsym.kernel.language.terms import Num, Var, app, substitute, variables
 from pacsym.syntax.plain import to_plain
 from tests.kernel.oracle import random_term
 

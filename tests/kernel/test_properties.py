@@ -9,20 +9,20 @@ from itertools import product
 import pytest
 from flint import fmpq
 
-from pacsym.kernel import numbers
-from pacsym.kernel.axioms import AXIOMS, axiom
-from pacsym.kernel.calculus import derivative, limit_at_zero, require_smooth
-from pacsym.kernel.certificate import read_poly
-from pacsym.kernel.context import Context
 from pacsym.kernel.errors import Rejected, Undecided
-from pacsym.kernel.evaluate import judge
-from pacsym.kernel.factors import factor
-from pacsym.kernel.intervals import Interval
-from pacsym.kernel.normaliser import Normaliser
-from pacsym.kernel.parser import parse_formula, parse_term
-from pacsym.kernel.poly import Atom, Poly
-from pacsym.kernel.terms import SIGNS, Statement, app, number
-from pacsym.kernel.values import Undefined, value
+from pacsym.kernel.language.parser import parse_formula, parse_term
+from pacsym.kernel.language.terms import SIGNS, Statement, app, number
+from pacsym.kernel.normal.calculus import derivative, limit_at_zero, require_smooth
+from pacsym.kernel.normal.context import Context
+from pacsym.kernel.normal.factors import factor
+from pacsym.kernel.normal.normaliser import Normaliser
+from pacsym.kernel.normal.poly import Atom, Poly
+from pacsym.kernel.numeric import numbers
+from pacsym.kernel.numeric.evaluate import judge
+from pacsym.kernel.numeric.intervals import Interval
+from pacsym.kernel.numeric.values import Undefined, value
+from pacsym.kernel.proof.axioms import AXIOMS, axiom
+from pacsym.kernel.proof.certificate import read_poly
 from tests.kernel import oracle
 from tests.kernel.oracle import NoValue, TooExtreme, at, evaluate, failure, mp, random_term, real
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from pacsym.kernel.certificate import replay
 from pacsym.kernel.errors import Rejected
-from pacsym.kernel.rules import RULES
+from pacsym.kernel.proof.certificate import replay
+from pacsym.kernel.proof.rules import RULES
 from tests.kernel.forgeries import algebra, calculus, integers, logic
 
 PAIRS = logic.PAIRS | algebra.PAIRS | calculus.PAIRS | integers.PAIRS

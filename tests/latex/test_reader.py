@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.evaluate import refine, value
-from pacsym.kernel.parser import parse
-from pacsym.kernel.terms import SIGNS, Formula, Var, app, number, variables
+from pacsym.kernel.language.parser import parse
+from pacsym.kernel.language.terms import SIGNS, Formula, Var, app, number, variables
+from pacsym.kernel.numeric.evaluate import refine, value
 from pacsym.syntax.latex.printer import to_latex
 from pacsym.syntax.latex.reader import parse_latex
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 from pacsym.checking.explain import explain
-from pacsym.kernel.certificate import replay
-from pacsym.kernel.parser import parse_formula, parse_term
-from pacsym.kernel.terms import Statement
+from pacsym.kernel.language.parser import parse_formula, parse_term
+from pacsym.kernel.language.terms import Statement
+from pacsym.kernel.proof.certificate import replay
 from pacsym.search.hints import Hints
 from pacsym.search.library import shipped_lemmas
-from pacsym.search.prover import prove
+from pacsym.search.prove.prover import prove
 
 TESTS = Path(__file__).parents[1]
 

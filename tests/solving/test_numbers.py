@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 from pacsym import solve, verify
-from pacsym.checking.worker import Stopped
-from pacsym.kernel.parser import parse_formula
+from pacsym.kernel.language.parser import parse_formula
+from pacsym.runtime.worker import Stopped
 from pacsym.solving import least_integer, work
-from pacsym.solving.least import certify_least
-from pacsym.solving.probe import Probe
+from pacsym.solving.certify.least import certify_least
+from pacsym.solving.numeric.probe import Probe
 from pacsym.solving.problem import read_problem
 
 LINES = (Path(__file__).parents[1] / "cases" / "sample-sizes.jsonl").read_text().splitlines()

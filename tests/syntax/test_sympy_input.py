@@ -11,9 +11,9 @@ import sympy
 from sympy import Eq, Le, Sum, Symbol, symbols
 
 from pacsym import InputError, parse
-from pacsym.kernel.evaluate import judge, value
-from pacsym.kernel.parser import parse_formula, parse_term
-from pacsym.kernel.terms import Statement, number, substitute
+from pacsym.kernel.language.parser import parse_formula, parse_term
+from pacsym.kernel.language.terms import Statement, number, substitute
+from pacsym.kernel.numeric.evaluate import judge, value
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.reading import read, read_statement
 from pacsym.syntax.sympy_terms import to_sympy

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from pacsym.kernel import numbers
-from pacsym.kernel.evaluate import Finding, judge
-from pacsym.kernel.terms import Formula, Relation, Statement, Term, number, variables
+from pacsym.kernel.language.terms import Formula, Relation, Statement, Term, number, variables
+from pacsym.kernel.numeric import numbers
+from pacsym.kernel.numeric.evaluate import Finding, judge
 from pacsym.search.refute.domain import conditions
 from pacsym.search.refute.estimate import BITS, Budget, Exhausted
 from pacsym.search.refute.hunt import Hunt

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pacsym.kernel.terms import App, Num, Relation, Term, Var, app, number, substitute
+from pacsym.kernel.language.terms import App, Num, Relation, Term, Var, app, number, substitute
 
 _ZERO = number(0)
 _MOST_IN_A_SUM = 8

@@ -14,9 +14,9 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from pacsym.kernel import numbers
 from pacsym.kernel.errors import Undecided
-from pacsym.kernel.terms import App, Num, Relation, Term, Var, subterms, variables
+from pacsym.kernel.language.terms import App, Num, Relation, Term, Var, subterms, variables
+from pacsym.kernel.numeric import numbers
 
 BITS = 256
 Values = dict[str, arb]

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import combinations, count, islice, permutations, product
 
-from pacsym.kernel.terms import App, Relation, Term, Var, number, subterms, variables
+from pacsym.kernel.language.terms import App, Relation, Term, Var, number, subterms, variables
 from pacsym.search.refute import numerals
 from pacsym.search.refute.domain import own_conditions
 from pacsym.search.refute.estimate import Estimate, Exhausted

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from flint import arb
 
-from pacsym.kernel.terms import App, Num, Term, app, number, subterms
+from pacsym.kernel.language.terms import App, Num, Term, app, number, subterms
 
 MOST_DIGITS = 45
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from flint import arb
 
-from pacsym.kernel.terms import App, Formula, Relation, Statement, Term, Var, number
+from pacsym.kernel.language.terms import App, Formula, Relation, Statement, Term, Var, number
 from pacsym.search.refute.estimate import Budget, Comparison, Estimate, Values, as_int
 from pacsym.search.refute.numerals import LANDMARKS
 from pacsym.search.refute.roots import roots

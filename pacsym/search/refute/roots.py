@@ -5,7 +5,16 @@ Unlike `search.isolate`, this works on terms as typed: it needs no signs proved 
 
 from __future__ import annotations
 
-from pacsym.kernel.terms import App, Term, Var, app, number, substitute, subterms, variables
+from pacsym.kernel.language.terms import (
+    App,
+    Term,
+    Var,
+    app,
+    number,
+    substitute,
+    subterms,
+    variables,
+)
 
 _ZERO, _ONE, _TWO = number(0), number(1), number(2)
 _MOST_ROOTS = 4
@@ -15,7 +24,7 @@ _MOST_NODES = 400
 def roots(left: Term, right: Term, name: str) -> list[Term]:
     """Values of the variable at which `left` may equal `right`.
 
-    >>> from pacsym.kernel.parser import parse_term
+    >>> from pacsym.kernel.language.parser import parse_term
     >>> from pacsym.syntax.plain import to_plain
     >>> [to_plain(x) for x in roots(parse_term("log(2/delta)"), parse_term("m"), "delta")]
     ['2/exp(m)']

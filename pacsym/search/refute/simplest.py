@@ -8,9 +8,9 @@ from fractions import Fraction
 
 from flint import arb, fmpq
 
-from pacsym.kernel import evaluate
 from pacsym.kernel.errors import Undecided
-from pacsym.kernel.terms import App, Term, number, substitute, variables
+from pacsym.kernel.language.terms import App, Term, number, substitute, variables
+from pacsym.kernel.numeric import evaluate
 from pacsym.search.refute import numerals
 from pacsym.search.refute.region import Axis, Chart, Choice, Point
 from pacsym.search.refute.target import Target

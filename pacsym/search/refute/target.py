@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 
-from pacsym.kernel.evaluate import Finding, judge
-from pacsym.kernel.terms import Relation, Statement, Term
+from pacsym.kernel.language.terms import Relation, Statement, Term
+from pacsym.kernel.numeric.evaluate import Finding, judge
 from pacsym.search.refute.minimise import Score
 from pacsym.search.refute.region import Point, Region
 

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from pacsym.kernel.calculus import derivative
-from pacsym.kernel.context import Context
 from pacsym.kernel.errors import Rejected, Undecided
-from pacsym.kernel.normaliser import Normaliser
-from pacsym.kernel.terms import Statement, Term, app, variables
-from pacsym.search import isolate
+from pacsym.kernel.language.terms import Statement, Term, app, variables
+from pacsym.kernel.normal.calculus import derivative
+from pacsym.kernel.normal.context import Context
+from pacsym.kernel.normal.normaliser import Normaliser
+from pacsym.search.prove import isolate
 from pacsym.syntax.readable import as_term
 
 _MOST_VARIABLES = 8

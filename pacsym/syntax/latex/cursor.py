@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from pacsym.kernel import parser
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import Term
+from pacsym.kernel.language import parser
+from pacsym.kernel.language.terms import Term
 from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra, Unreadable
 from pacsym.syntax.latex.tree import is_digit, source
 

@@ -10,8 +10,19 @@ import re
 from fractions import Fraction
 from typing import NoReturn
 
-from pacsym.kernel import limits, parser
-from pacsym.kernel.terms import CONSTANTS, FUNCTIONS, SIGNS, App, Num, Term, Var, app, number
+from pacsym.kernel import limits
+from pacsym.kernel.language import parser
+from pacsym.kernel.language.terms import (
+    CONSTANTS,
+    FUNCTIONS,
+    SIGNS,
+    App,
+    Num,
+    Term,
+    Var,
+    app,
+    number,
+)
 from pacsym.syntax.latex import grouping, sums
 from pacsym.syntax.latex import vocabulary as words
 from pacsym.syntax.latex.cursor import Cursor, mark, subscript_name

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
-from pacsym.kernel.terms import SIGNS
+from pacsym.kernel.language.terms import SIGNS
 from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra, Unreadable
 from pacsym.syntax.latex.vocabulary import GAPS, PREFIX_FUNCTIONS
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
-from pacsym.kernel.terms import App, Formula, Num, Relation, Term, Var, subterms
+from pacsym.kernel.language.terms import App, Formula, Num, Relation, Term, Var, subterms
 from pacsym.syntax.latex.names import FUNCTION_LETTERS, GREEK, name_to_latex, other_meaning
 from pacsym.syntax.plain import decimal, to_plain
 
@@ -32,7 +32,7 @@ _LONGEST_EXPONENT = 16
 def to_latex(item: Term | Relation | Formula) -> str:
     r"""Write a term, relation or chain, without dollars.
 
-    >>> from pacsym.kernel.parser import parse
+    >>> from pacsym.kernel.language.parser import parse
     >>> print(to_latex(parse("2*exp(-eps*m/2) <= log(1/delta)")))
     2 e^{-\varepsilon m/2} \le \ln \frac{1}{\delta}
     """

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from pacsym.kernel import limits
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import SIGNS, Formula, Term
+from pacsym.kernel.language.terms import SIGNS, Formula, Term
 from pacsym.syntax.latex import grouping
 from pacsym.syntax.latex.grammar import Grammar
 from pacsym.syntax.latex.printer import to_latex

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import chain, count
 
-from pacsym.kernel.terms import App, Num, Term, Var, app, number, variables
+from pacsym.kernel.language.terms import App, Num, Term, Var, app, number, variables
 from pacsym.syntax.latex import grouping
 from pacsym.syntax.latex.cursor import Cursor
 from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra

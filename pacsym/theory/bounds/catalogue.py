@@ -6,8 +6,8 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.parser import parse_formula, parse_term
-from pacsym.kernel.terms import substitute_formula
+from pacsym.kernel.language.parser import parse_formula, parse_term
+from pacsym.kernel.language.terms import substitute_formula
 from pacsym.syntax.plain import to_plain
 from pacsym.theory.bounds import dimension, finite, samples
 from pacsym.theory.bounds.record import Bound

@@ -7,8 +7,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.parser import parse_formula, parse_term
-from pacsym.kernel.terms import Relation, Term, app, substitute, substitute_formula, variables
+from pacsym.kernel.language.parser import parse_formula, parse_term
+from pacsym.kernel.language.terms import (
+    Relation,
+    Term,
+    app,
+    substitute,
+    substitute_formula,
+    variables,
+)
 from pacsym.solving.problem import is_true, read_value
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.reading import as_list

@@ -6,10 +6,10 @@ import math
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from pacsym.display.notebook import COLOURS, figure
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import number
+from pacsym.kernel.language.terms import number
 from pacsym.theory.bounds.rows import evaluate_bound
-from pacsym.theory.display import COLOURS, figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

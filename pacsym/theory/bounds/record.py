@@ -8,7 +8,7 @@ from typing import Literal
 
 from pacsym.checking import Verdict, check
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.terms import App, Formula, Var, variables
+from pacsym.kernel.language.terms import App, Formula, Var, variables
 from pacsym.solving import Solution, solve
 from pacsym.solving.steps import MIRRORED
 from pacsym.syntax.latex.printer import to_latex

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from pacsym.kernel import evaluate, numbers
 from pacsym.kernel.errors import Undecided
-from pacsym.kernel.parser import parse_formula
-from pacsym.kernel.terms import (
+from pacsym.kernel.language.parser import parse_formula
+from pacsym.kernel.language.terms import (
     Formula,
     Term,
     Var,
@@ -18,11 +17,17 @@ from pacsym.kernel.terms import (
     substitute_formula,
     variables,
 )
-from pacsym.solving.crossing_search import MOST_BITS, NoAnswer, least_candidate, real_crossing
-from pacsym.solving.decimals import as_term, rounded
-from pacsym.solving.probe import Probe
+from pacsym.kernel.numeric import evaluate, numbers
+from pacsym.solving.numeric.crossing_search import (
+    MOST_BITS,
+    NoAnswer,
+    least_candidate,
+    real_crossing,
+)
+from pacsym.solving.numeric.decimals import as_term, rounded
+from pacsym.solving.numeric.probe import Probe
 from pacsym.solving.problem import Problem, is_true
-from pacsym.solving.routes import find_routes
+from pacsym.solving.symbolic.routes import find_routes
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.reading import read_formula
 from pacsym.theory.bounds.record import Bound

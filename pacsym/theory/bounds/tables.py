@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
+from pacsym.display.notebook import Table
 from pacsym.solving.report import decimal
 from pacsym.syntax.plain import to_plain
 from pacsym.theory.bounds.rows import Row
 from pacsym.theory.bounds.settings import GUARANTEES, title
-from pacsym.theory.display import Table
 
 if TYPE_CHECKING:
     from pacsym.theory.bounds.comparison import Comparison

@@ -1,0 +1,1 @@
+"""Formulas and prose to the steps to judge, with their hypotheses."""

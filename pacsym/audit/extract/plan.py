@@ -1,0 +1,220 @@
+"""From a scanned document to the steps to judge, with its annotations applied."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import dropwhile, groupby, pairwise
+
+from pacsym.audit.extract import cues
+from pacsym.audit.extract.annotations import Annotation, read_annotation
+from pacsym.audit.extract.context import Context, Site
+from pacsym.audit.extract.facts import Fact
+from pacsym.audit.extract.hypotheses import mentions, names_in
+from pacsym.audit.extract.notation import Notation, has_upper_index
+from pacsym.audit.extract.steps import Link, Sorter
+from pacsym.audit.judging.judge import Step
+from pacsym.audit.read.macros import text_of
+from pacsym.audit.read.pieces import FORMULA, PARAGRAPH, SECTION, Document, Passage
+from pacsym.audit.read.sources import Location, Sources
+from pacsym.kernel.language.terms import Term, app, number, variables
+from pacsym.syntax.latex.tokens import Unreadable
+
+_BASES = {"two": number(2), "ten": number(10), "natural": app("e")}
+_LOG_ALONE = re.compile(r"\\log(\(?([a-z]|\\cdot)\)?)?")
+_LOG_DEFINED = re.compile(r"\\log[a-z]?(?::?=|\\equiv)(?:\\ln|(?P<two>\\log_\{?2\}?))[a-z]?")
+_NEXT_FORMULAS = 8
+
+
+@dataclass(frozen=True)
+class Plan:
+    sources: Sources
+    notation: Notation
+    # Each relation sign, with its step if it is to be judged.
+    items: list[tuple[Link, Step | None]]
+    # The `assume` and `let` annotations that stand together, and so must agree.
+    assumptions: list[list[Annotation]]
+
+
+def plan(document: Document, sources: Sources) -> Plan:
+    return _Planner(document, sources).plan()
+
+
+class _Planner:
+    def __init__(self, document: Document, sources: Sources) -> None:
+        self.document, self.sources = document, sources
+        self.sorter = Sorter(document)
+        self.sorter.sort()
+        self.links, self.notation = self.sorter.links, self.sorter.notation
+        self.annotations = list(self.read_annotations())
+        everywhere = cues.shifting_letters(" ".join(document.prose))
+        typed = (text_of(passage.maths.tokens) for passage in document.passages)
+        self.reused = cues.constants_as_variables(typed)
+        # For each section, the letters that may not be one real number each.
+        self.shifting = {
+            section: everywhere | cues.matrix_letters(" ".join(map(_text, passages)))
+            for section, passages in groupby(document.passages, lambda passage: passage.section)
+        }
+
+    def read_annotations(self) -> Iterator[Annotation]:
+        passages = self.document.passages
+        for token, place in zip(self.document.annotations, self.document.places, strict=True):
+            # One at the end of a line speaks of that line.
+            line = self.sources.locate(token.at)
+            while place and self.ends_on(place - 1) == line:
+                place -= 1
+            try:
+                yield read_annotation(token, min(place, len(passages)), self.notation)
+            except Unreadable as error:
+                self.fault(token.at, f"this annotation cannot be read: {error}")
+
+    def ends_on(self, place: int) -> Location:
+        maths = self.document.passages[place].maths
+        if not maths.tokens:
+            return self.sources.locate(maths.at)
+        last = maths.tokens[-1]
+        return self.sources.locate(last.at + len(last.text) * last.text.isspace())
+
+    def fault(self, at: int, message: str) -> None:
+        self.sources.report(at, message, is_error=True)
+
+    def plan(self) -> Plan:
+        facts = list(self.sorter.facts)
+        for annotation in self.annotations:
+            facts += (Fact(h, annotation.place, is_supposed=True) for h in annotation.hypotheses)
+            if annotation.keyword in ("skip", "check"):
+                self.mark(annotation)
+        context = Context(self.document.passages, facts, self.notation.opaque)
+        bases = self.log_bases()
+        items = [(link, self.step(link, context, bases)) for link in self.links]
+        self.report_unused(items)
+        stated = (annotation for annotation in self.annotations if annotation.hypotheses)
+        groups = [list(group) for _, group in groupby(stated, lambda a: a.place)]
+        return Plan(self.sources, self.notation, items, groups)
+
+    def targets(self, annotation: Annotation) -> list[Link]:
+        """The signs on its line; inside a display, on the next line; else of the next formula."""
+        first = bisect_left(self.links, annotation.place, key=lambda link: link.place)
+        ahead = self.links[first : first + 1_000]
+        line = self.sources.locate(annotation.at)
+        if on_line := [link for link in ahead if self.sources.locate(link.at) == line]:
+            return on_line
+        formulas = [list(links) for _, links in groupby(ahead, lambda link: link.place)]
+        if not formulas:
+            return []
+        passages = self.document.passages
+        if self.ends_on(annotation.place) == line:
+            return formulas[0]
+        if annotation.at in self.document.inner:
+            below = [
+                self.sources.locate(link.at) for link in formulas[0] if link.at > annotation.at
+            ]
+            return [k for k in formulas[0] if not below or self.sources.locate(k.at) == below[0]]
+        paragraph = passages[formulas[0][0].place].paragraph
+        for links in formulas[:_NEXT_FORMULAS]:
+            passage = passages[links[0].place]
+            is_claim = any(
+                link.stance not in (None, "guess", "result") or link.is_unreadable for link in links
+            )
+            if passage.paragraph == paragraph and (is_claim or passage.maths.is_display):
+                return links
+        return formulas[0]
+
+    def mark(self, annotation: Annotation) -> None:
+        links = self.targets(annotation)
+        if any(link.mark not in ("", annotation.keyword) for link in links):
+            self.fault(annotation.at, "skip and check contradict each other here")
+            return
+        if annotation.keyword == "check":
+            links = list(_claims(links)) or [link for link in links if link.readings]
+        if not links:
+            self.fault(annotation.at, f"this {annotation.keyword} is unused: no step follows it")
+        for link in links:
+            link.mark = annotation.keyword
+            if annotation.keyword == "skip":
+                link.stance, link.is_unreadable, link.reason = None, False, "skipped on request"
+            elif link.readings:
+                link.stance = "checked"
+
+    def log_bases(self) -> list[tuple[int, Term]]:
+        """Each declared base, with the place from which on it holds."""
+        annotated = [annotation for annotation in self.annotations if annotation.base]
+        for one, other in pairwise(annotated):
+            if one.place == other.place and one.base != other.base:
+                self.fault(other.at, "this base contradicts the one before it")
+        return [(a.place, a.base) for a in annotated if a.base] or list(_bases(self.document))
+
+    def step(self, link: Link, context: Context, bases: list[tuple[int, Term]]) -> Step | None:
+        if link.stance is None:
+            return None
+        claims = (*link.readings, *link.premises)
+        names = names_in(*claims)
+        above = link.chain.previous if link.chain and link.premises else None
+        site = Site(link.place, (link.chain, above), claims)
+        hypotheses = context.hypotheses(site, names, is_complete=link.stance == "checked")
+        declared = bisect_right(bases, link.place, key=lambda base: base[0])
+        involved = {name for hypothesis in hypotheses for name in hypothesis.names} | set(names)
+        passage = self.document.passages[link.place]
+        is_shifting = not self.shifting[passage.section].isdisjoint(names)
+        is_shifting |= any(mentions(claim, *self.reused) for claim in claims)
+        return Step(
+            link.readings,
+            link.stance,
+            tuple(hypotheses),
+            opaque=frozenset(involved & self.notation.opaque.keys()),
+            is_doubtful=is_shifting or any(map(has_upper_index, claims)),
+            may_have_bits=cues.speaks_of_bits(passage),
+            log_base=bases[declared - 1][1] if declared else None,
+            premises=link.premises,
+            arrow=link.arrow,
+            sequels=link.sequels,
+            neighbours=link.neighbours,
+        )
+
+    def report_unused(self, items: list[tuple[Link, Step | None]]) -> None:
+        last_use: dict[str, int] = {}
+        for link, step in items:
+            relations = (*link.readings, *(h.relation for h in (step.hypotheses if step else ())))
+            last_use |= dict.fromkeys(names_in(*relations), link.place)
+        passages = enumerate(self.document.passages)
+        logs = [place for place, passage in passages if "log" in text_of(passage.maths.tokens)]
+        for annotation in self.annotations:
+            if annotation.base and not (logs and logs[-1] >= annotation.place):
+                self.fault(annotation.at, r"this base is unused: no \log follows it")
+            for hypothesis in annotation.hypotheses:
+                names = variables(hypothesis.relation.left) if hypothesis.is_definition else ()
+                names = names or hypothesis.names
+                if all(last_use.get(name, -1) < annotation.place for name in names):
+                    listed = " or ".join(names) or "a variable of it"
+                    self.fault(annotation.at, f"this is unused: no step after it has {listed}")
+                    break
+
+
+def _text(passage: Passage) -> str:
+    return f"{passage.gap.rpartition(SECTION)[2]} {text_of(passage.maths.tokens)}"
+
+
+def _claims(links: list[Link]) -> Iterator[Link]:
+    """Each chain from its first claim on. What stands before that is a definition."""
+    for _, chain in groupby(links, lambda link: link.chain):
+        yield from dropwhile(lambda link: not (link.stance or link.is_unreadable), chain)
+
+
+def _bases(document: Document) -> Iterator[tuple[int, Term]]:
+    r"""The bases that the prose declares, of all logarithms or of `\log`."""
+    typed = ["".join(text_of(passage.maths.tokens).split()) for passage in document.passages]
+    for place, prose in enumerate(document.prose):
+        formula, following = (*typed[place : place + 2], "", "")[:2]
+        # The base is often a formula itself: "to base $2$".
+        sentences = [
+            (text, False) for text in re.split(rf"[.;{PARAGRAPH}{SECTION}]", prose + formula)
+        ]
+        if _LOG_ALONE.fullmatch(formula):
+            sentences.append((document.passages[place].after.replace(FORMULA, following, 1), True))
+        elif found := _LOG_DEFINED.fullmatch(formula):
+            yield place, _BASES["two" if found["two"] else "natural"]
+        for sentence in sentences:
+            if base := cues.declared_log_base(*sentence):
+                yield place, _BASES[base]

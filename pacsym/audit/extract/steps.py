@@ -1,0 +1,290 @@
+"""Sort a document's relation signs into claims to check, hypotheses, and the rest."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice, pairwise, product
+from typing import Literal
+
+from pacsym.audit.extract import cues, declarations
+from pacsym.audit.extract.declarations import as_definition
+from pacsym.audit.extract.facts import (
+    Fact,
+    as_ambiguous,
+    as_hypothesis,
+    in_interval,
+    in_limits,
+    in_words,
+    limit_reach,
+)
+from pacsym.audit.extract.hypotheses import names_in
+from pacsym.audit.extract.layout import UNMARKED, Chain, find_chains
+from pacsym.audit.extract.notation import Notation
+from pacsym.audit.read.pieces import Document
+from pacsym.kernel.language.terms import SIGNS, Relation, Term, Var, subterms, variables
+from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra, Unreadable
+from pacsym.syntax.latex.tree import source
+
+Stance = Literal[
+    "chain",  # A link of a chain, or a row after an arrow: it can be refuted.
+    "display",  # A displayed relation on its own: so can this.
+    "equation",  # One that may be there to be solved: it is refuted only if it has no solution.
+    "remark",  # One that may be quoted as wrong: it is at most conditional.
+    "result",  # A display that ends in one variable: a claim if definitions lead to it.
+    "guess",  # One that may be no claim at all: it is proved or skipped.
+    "checked",  # One that has all its hypotheses: any counterexample refutes it.
+]
+
+BEYOND_ALGEBRA = "it rests on more than algebra"
+
+_NO_CLAIM = "a definition or a hypothesis"
+_MOST_READINGS = 8
+_MODULAR = re.compile(r"\\[bp]?mod\b")
+
+
+@dataclass
+class Link:
+    """One relation sign. It has readings if both its sides are algebra."""
+
+    at: int
+    place: int
+    chain: Chain | None = None
+    readings: tuple[Relation, ...] = ()
+    stance: Stance | None = None  # None: it is not checked, for the `reason` given.
+    reason: str = ""
+    is_unreadable: bool = False
+    mark: str = ""  # "skip" or "check", from an annotation.
+    # The row that it follows from, the arrow that says so, and the row that follows from it.
+    premises: tuple[Relation, ...] = ()
+    arrow: str = ""
+    sequels: tuple[Relation, ...] = ()
+    neighbours: tuple[Relation, ...] = ()  # The equations next to an equation.
+
+
+@dataclass
+class Sorter:
+    document: Document
+    notation: Notation = field(default_factory=Notation)
+    links: list[Link] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    _links_of: dict[Chain, list[Link]] = field(default_factory=dict)
+    # The formula of each node with which a later display goes on with a chain.
+    _places: dict[Node, int] = field(default_factory=dict)
+
+    def sort(self) -> None:
+        chains = list(self.chains())
+        for _, chain in chains:
+            self.notation.study(chain.nodes)
+        for position, (place, chain) in enumerate(chains):
+            passage = self.document.passages[place]
+            stated = list(in_words(self.notation, passage, chain))
+            if position and chains[position - 1][0] == place - 1:
+                stated += in_interval(self.notation, chains[position - 1][1], passage, chain)
+            self.facts += (Fact(hypothesis, place, is_supposed=True) for hypothesis in stated)
+            self.add_links(place, chain)
+        for _, chain in chains:
+            self.join_rows(chain)
+        self.join_solutions()
+        self.add_neighbours()
+        limit_reach(self.facts, self.document.passages)
+        self.links.sort(key=lambda link: link.place)
+
+    def chains(self) -> Iterator[tuple[int, Chain]]:
+        earlier: Chain | None = None
+        for place, passage in enumerate(self.document.passages):
+            maths = passage.maths
+            if passage.section != self.document.passages[place - 1].section:
+                earlier = None
+            goes_on = earlier if maths.is_display else None
+            length = len(earlier.nodes) if earlier else 0
+            try:
+                if not maths.is_closed:
+                    raise Unreadable("the formula is never closed", maths.at)
+                found = find_chains(maths.tokens, goes_on)
+            except Unreadable as error:
+                self.links.append(Link(maths.at, place, reason=str(error), is_unreadable=True))
+                earlier = None
+                continue
+            if earlier and len(earlier.nodes) > length:
+                self._places |= dict.fromkeys(earlier.nodes[length:], place)
+                is_adjacent = self.document.passages[place - 1].maths.is_display
+                if len(passage.gap.split()) > 2 or not is_adjacent:
+                    earlier.doubts.append(earlier.nodes[length - 1])
+            main = [chain for chain in found if not chain.is_aside]
+            earlier = main[-1] if main and maths.is_display else earlier
+            yield from ((place, chain) for chain in found)
+
+    def add_links(self, place: int, chain: Chain) -> None:
+        sides, signs = chain.parts
+        read = [self.read(side, signs[0].at) for side in sides] if signs else []
+        is_modular = bool(_MODULAR.search(source(chain.nodes[-12:])))
+        doubts = set(chain.doubts)
+        self._links_of[chain] = []
+        for index, sign in enumerate(signs):
+            link = Link(sign.at, self._places.get(sign, place), chain)
+            pair = read[index : index + 2]
+            errors = [side for side in pair if isinstance(side, Unreadable)]
+            if sign.text not in SIGNS or is_modular:
+                link.reason = "a definition" if sign.text == ":=" else "not a comparison of numbers"
+            elif errors:
+                is_algebra = not any(isinstance(error, NotAlgebra) for error in errors)
+                link.is_unreadable, link.reason = is_algebra and not chain.is_aside, str(errors[0])
+            else:
+                pairs = product(*(side for side in pair if isinstance(side, list)))
+                found = (Relation(left, sign.text, right) for left, right in pairs)
+                link.readings = tuple(islice(found, _MOST_READINGS))
+                link.stance, link.reason = self.stance(link, chain, index, read)
+                is_asked = any(source(note) == "?" for note in sign.args)
+                if link.stance and (is_asked or doubts & {*sides[index], *sides[index + 1]}):
+                    link.stance = "guess" if link.stance in ("guess", "result") else "remark"
+                self.facts += (Fact(h, link.place) for h in in_limits(link.readings[0], link.at))
+            if link.stance in (None, "guess", "result") or len(signs) == 1:
+                self.add_facts(link, chain, sides[index], sign, sides[index + 1], len(signs) == 1)
+            self._links_of[chain].append(link)
+        self.links += self._links_of[chain]
+
+    def read(self, side: Nodes, at: int) -> list[Term] | Unreadable:
+        if not side:
+            return NotAlgebra("a side is left to the prose", at)
+        try:
+            return self.notation.read(side, at)
+        except Unreadable as error:
+            return error
+
+    def words_before(self, link: Link, chain: Chain) -> str:
+        passage = self.document.passages[link.place]
+        return chain.words if chain.words.strip() else "" if chain.row > 1 else passage.before
+
+    def stance(
+        self, link: Link, chain: Chain, index: int, sides: list[list[Term] | Unreadable]
+    ) -> tuple[Stance | None, str]:
+        passage, claim = self.document.passages[link.place], link.readings[0]
+        is_display = passage.maths.is_display and not chain.is_aside
+        words = self.words_before(link, chain)
+        is_cued = cues.is_supposed(words, is_display) or cues.is_required(words)
+        is_lone = len(sides) == 2 or (_is_range(link, sides) and (is_cued or not is_display))
+        bare = [side for side in (claim.left, claim.right) if isinstance(side, Var)]
+        shared = set(variables(claim.left)) & set(variables(claim.right))
+        if bare and not shared:
+            if index and claim.right in bare and not is_lone and len(bare) == 1:
+                return "chain", ""
+            is_opaque = bare[0].name in self.notation.opaque and claim.sign != "=="
+            reason = BEYOND_ALGEBRA if is_opaque else _NO_CLAIM
+            if is_display and bare == [claim.right] and variables(claim.left):
+                return ("guess" if is_cued or cues.is_disowned(passage) else "result"), reason
+            return None, reason
+        if is_lone and is_cued:
+            if is_display and claim.sign == "==" and not bare and words.endswith(", where "):
+                return "equation", "an equation"
+            return ("guess" if is_display else None), "a hypothesis or a requirement"
+        if index == 0 and claim.left in bare:
+            if is_cued or len(variables(claim.left, claim.right)) > 1:
+                return "guess", _NO_CLAIM
+            if is_lone and claim.sign == "==":
+                is_update = list(subterms(claim.right)).count(claim.left) == 1  # As in t = t + 1.
+                return ("equation" if is_display and not is_update else "guess"), _NO_CLAIM
+        is_absurd = index == len(sides) - 2 or claim.sign != "=="
+        is_quoted = cues.is_disowned(passage) or (is_absurd and cues.ends_in_contradiction(passage))
+        is_quoted |= is_lone and claim.sign == "==" and cues.is_rough(passage, chain.words)
+        if not is_lone:
+            return ("remark" if is_quoted or chain.is_aside else "chain"), ""
+        if claim.sign == "==" and cues.is_equation(passage):
+            return ("equation" if is_display and not is_quoted else "guess"), "an equation"
+        if is_display and not is_quoted:
+            return "display", ""
+        is_condition = not shared and variables(claim.left, claim.right)
+        return ("guess" if bare or is_condition else "remark"), "a condition"
+
+    def add_facts(
+        self, link: Link, chain: Chain, left: Nodes, sign: Node, right: Nodes, is_lone: bool
+    ) -> None:
+        passage = self.document.passages[link.place]
+        is_cued = cues.is_supposed(self.words_before(link, chain), passage.maths.is_display)
+        if is_cued and sign.text == r"\equiv" and not _MODULAR.search(source(right)):
+            sign = sign._replace(text=":=")
+        is_supposed = is_cued or chain.is_aside or sign.text == ":="
+        if cues.is_disowned(passage) and link.stance:
+            return
+        if sign.text == "==" and not passage.maths.is_display and cues.tells_when_tight(passage):
+            return
+        stated = declarations.relations(self.notation, left, sign, right)
+        found = [as_hypothesis(relation, link.at, is_supposed) for relation in stated]
+        if not found and left and right:
+            readings = declarations.readings(self.notation, left, sign, right)
+            found = [as_ambiguous(readings, link.at, is_supposed)]
+        for hypothesis in filter(None, found):
+            if is_lone or hypothesis.is_definition or hypothesis.relation.sign != "==":
+                self.facts.append(Fact(hypothesis, link.place, chain, is_supposed))
+
+    def join_rows(self, chain: Chain) -> None:
+        """Check a row of a solution against the row before it."""
+        links, above = self._links_of[chain], self._links_of.get(chain.previous or chain, [])
+        if not (chain.previous and links and above):
+            return
+        link, is_marked = links[0], chain.arrow != UNMARKED
+        if is_marked:
+            for premise in above:
+                if len(above) == 1 and not premise.arrow.startswith("\\"):
+                    premise.stance, premise.reason = None, "the premise of the next row"
+            if len(above) > 1 and above[-1].stance == "chain" and not above[-1].arrow:
+                is_equality = above[-1].readings[0].sign == "=="
+                above[-1].stance = "equation" if is_equality else "chain"
+            link.stance = "guess" if link.stance else None
+        if len(above) == 1 and above[0].readings and link.readings:
+            link.premises, link.arrow = above[0].readings, chain.arrow
+            above[0].sequels = link.readings
+            if is_marked:
+                passage = self.document.passages[link.place]
+                is_lenient = cues.speaks_of_sufficing(passage) and chain.arrow == r"\implies"
+                link.stance = "remark" if is_lenient or cues.is_disowned(passage) else "chain"
+            elif link.stance in (None, "result"):
+                link.stance = "guess"
+
+    def join_solutions(self) -> None:
+        """Check a relation that is solved for a variable against the one that the prose solves."""
+        stated = [links for chain, links in self._links_of.items() if links and not chain.is_aside]
+        passages = self.document.passages
+        for (*earlier, above), (link, *later) in pairwise(stated):
+            if earlier or later or link.premises or not (above.readings and link.readings):
+                continue
+            passage, problem, answer = passages[link.place], above.readings[0], link.readings[0]
+            is_next = 0 <= passage.sentence - passages[above.place].sentence <= 1
+            is_same = names_in(problem) == names_in(answer)
+            is_same &= (problem.sign == "==") == (answer.sign == "==")
+            is_answer = _is_solved(answer) and not _is_solved(problem) and above.stance != "remark"
+            if link.chain and is_next and is_same and is_answer and above.place < link.place:
+                link.chain.previous, link.premises = above.chain, above.readings
+                is_claimed = cues.says_equivalent(passage)
+                link.arrow, link.stance = (r"\iff", "remark") if is_claimed else (UNMARKED, "guess")
+
+    def add_neighbours(self) -> None:
+        """An equation may be solved in the formulas around it, in any language."""
+        lone = [
+            links[0]
+            for links in self._links_of.values()
+            if len(links) == 1 and links[0].readings and links[0].readings[0].sign == "=="
+        ]
+        passages = self.document.passages
+        for position, link in enumerate(lone):
+            link.neighbours = tuple(
+                other.readings[0]
+                for other in lone[max(0, position - 1) : position + 3]
+                if other is not link
+                and not cues.tells_when_tight(passages[other.place])
+                and abs(passages[other.place].sentence - passages[link.place].sentence) <= 1
+                and (other.place >= link.place or not as_definition(other.readings[0]))
+            )
+
+
+def _is_solved(relation: Relation) -> bool:
+    return isinstance(relation.left, Var) and relation.left.name not in variables(relation.right)
+
+
+def _is_range(link: Link, sides: list[list[Term] | Unreadable]) -> bool:
+    r"""Whether the chain confines one thing, as `0 < 2\epsilon \le 1` does."""
+    if len(sides) != 3 or link.readings[0].sign == "==":
+        return False
+    names = [set(variables(*side)) if isinstance(side, list) else {"?"} for side in sides]
+    return bool(names[1]) and not names[1] & (names[0] | names[2])

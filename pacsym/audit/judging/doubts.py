@@ -1,0 +1,180 @@
+"""Reasons why a step that has a counterexample may still be right in its notes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice, permutations, product
+
+from pacsym.audit.extract.hypotheses import (
+    Hypothesis,
+    as_formula,
+    compared,
+    mentions,
+    names_in,
+    sides,
+    substituted,
+)
+from pacsym.audit.judging.trial import SEARCH, Point, Trial, strict
+from pacsym.kernel.language.terms import (
+    App,
+    Relation,
+    Statement,
+    Var,
+    number,
+    substitute,
+    subterms,
+    variables,
+)
+from pacsym.kernel.numeric.evaluate import judge
+
+_OPPOSITE = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<=", "==": "!=", "!=": "=="}
+_MOST_CANDIDATES = 40
+_MOST_LABELS = 4
+_LABEL = re.compile(r"([a-z]|sigma|eps|xi)_.+|y|xi")
+_MOST_PROOFS = 3
+_PROOF_EFFORT = 0.03
+
+
+def true_point(trial: Trial) -> Point | None:
+    """A point where the claim holds. For an inequality, sides that merely touch do not count."""
+    opposite = replace(trial.claim, sign=_OPPOSITE[trial.claim.sign])
+    return trial.claiming(opposite).counterexample(SEARCH if opposite.sign == "!=" else 4 * SEARCH)
+
+
+def sides_cross(trial: Trial) -> bool:
+    """Whether the sides meet or change order, so that an equality could be an equation."""
+    if not all(variables(side) for side in sides(trial.claim)):
+        # A value, as in 2k + 1 = 1, may belong to a case that no convention foresees.
+        stated = tuple(h for h in trial.hypotheses if h.origin != "convention")
+        trial = replace(trial, hypotheses=stated)
+    claims = (trial.claiming(replace(trial.claim, sign=sign)) for sign in "<>")
+    return all(claim.counterexample(SEARCH) is not None for claim in claims)
+
+
+def is_solvable(trial: Trial) -> bool:
+    return sides_cross(trial) or true_point(trial) is not None
+
+
+def holds_for_labels(trial: Trial, any_letter: bool) -> bool:
+    """Whether its variables could be signs or bits, and it is true if they are."""
+    names = names_in(trial.claim)
+    is_stated = any(h.bound and h.origin in ("text", "annotation") for h in trial.hypotheses)
+    are_labels = any_letter or all(map(_LABEL.fullmatch, names))
+    if is_stated or not are_labels or not 0 < len(names) <= _MOST_LABELS:
+        return False
+    statement = Statement(as_formula(trial.claim))
+    return any(
+        all(
+            judge(statement, dict(zip(names, corner, strict=True))) == "true"
+            for corner in product(map(number, values), repeat=len(names))
+        )
+        for values in ((-1, 1), (0, 1))
+    )
+
+
+def is_bound(claim: Relation) -> bool:
+    r"""Whether it only confines one variable, as `-b \ge 1` does."""
+    parts = [part for side in sides(claim) for part in subterms(side)]
+    is_linear = all(part.op in ("neg", "mul") for part in parts if isinstance(part, App))
+    return claim.sign != "==" and is_linear and sum(isinstance(part, Var) for part in parts) == 1
+
+
+def without_goal(hypotheses: Sequence[Hypothesis], row: Relation) -> list[Hypothesis]:
+    """Leave out the requirement that a row restates. It would hide a row that is too weak."""
+    plain = [h for h in hypotheses if h.bound or h.is_integer or h.is_definition]
+
+    def is_goal(hypothesis: Hypothesis) -> bool:
+        is_rival = hypothesis.origin == "text" and hypothesis not in plain
+        return is_rival and Trial.of(row, None, [hypothesis, *plain], True).counterexample() is None
+
+    if Trial.of(row, None, plain, True).counterexample() is None:
+        return list(hypotheses)
+    return [hypothesis for hypothesis in hypotheses if not is_goal(hypothesis)]
+
+
+def may_need_parity(claim: Relation) -> bool:
+    """Whether it may be meant for even numbers alone, say."""
+    parts = (part for side in sides(claim) for part in subterms(side))
+    has_sign = any(isinstance(p, App) and p.op == "pow" and p.args[0] == number(-1) for p in parts)
+    return has_sign or mentions(claim, "floor", "ceil")
+
+
+def has_same_variables(trial: Trial) -> bool:
+    """Whether both sides depend on the same variables. One that cancels does not count."""
+    left, right = (set(variables(side)) for side in sides(trial.claim))
+    return all(cancels(name, trial) for name in sorted(left ^ right))
+
+
+def cancels(name: str, trial: Trial) -> bool:
+    """Whether the value of neither side depends on this variable."""
+    twin, both = _with_twin(name, trial)
+    unmoved = (Relation(side, "==", substitute(side, twin)) for side in sides(trial.claim))
+    moving = (claim for claim in unmoved if claim.left != claim.right)
+    return all(Trial(claim, None, both).decide(_PROOF_EFFORT) for claim in moving)
+
+
+def rows_have_same_variables(trial: Trial) -> bool:
+    """Whether the truth of both rows depends on the same variables."""
+    own, other = (set(names_in(way.claim)) for way in (trial, trial.converse))
+    for name in sorted(own ^ other):
+        row, (twin, both) = (
+            (trial if name in own else trial.converse).claim,
+            _with_twin(name, trial),
+        )
+        if Trial(substituted(row, twin), row, both).counterexample(SEARCH) is not None:
+            return False
+    return bool(own & other)
+
+
+def _with_twin(name: str, trial: Trial) -> tuple[Point, tuple[Hypothesis, ...]]:
+    """A second value for the variable, under the same hypotheses."""
+    twin: Point = {name: Var(f"{name}_twin")}
+    return twin, trial.hypotheses + tuple(h.substituted(twin) for h in trial.hypotheses)
+
+
+def typical(trial: Trial) -> Trial:
+    """With the variables that have no range kept positive, as a reader would expect them."""
+    bounded = {h.bound[0] for h in trial.hypotheses if h.bound and h.origin != "domain"}
+    free = (name for name in trial.statement.variables if name not in bounded)
+    return trial.assuming(*(compared(name, ">", 0) for name in free))
+
+
+def missing_hypothesis(trial: Trial) -> Relation | None:
+    """A plain hypothesis with which the claim is proved."""
+    return _first_mending([trial], _bounds(trial))
+
+
+def missing_sign(trials: Sequence[Trial]) -> Relation | None:
+    """A hypothesis that would let rows be multiplied or squared as they are."""
+    names = trials[0].statement.variables
+    bounds = ((">", 0), ("<", 1), (">", 1))
+    return _first_mending(trials, (compared(name, *bound) for bound in bounds for name in names))
+
+
+def _bounds(trial: Trial) -> Iterator[Relation]:
+    names, whole = names_in(trial.claim), trial.statement.integers
+    reals = [name for name in names if name not in whole]
+    for sign, bound in ((">=", 0), (">", 0), (">=", 1)):
+        yield from (compared(name, sign, bound) for name in names)
+    yield from (compared(name, "<=", 1) for name in reals)
+    for one, other in permutations(names, 2):
+        if (one in whole) == (other in whole):
+            yield Relation(Var(one), "<=", Var(other))
+    yield from (Relation(Var(name), "<=", number(Fraction(1, 2))) for name in reals)
+    for bound in (2, 3, 4):
+        yield from (compared(name, ">=", bound) for name in names)
+
+
+def _first_mending(trials: Sequence[Trial], candidates: Iterable[Relation]) -> Relation | None:
+    def is_hopeful(candidate: Relation) -> bool:
+        return all(t.assuming(candidate).counterexample() is None for t in trials) and all(
+            t.assuming(strict(candidate)).is_possible for t in trials
+        )
+
+    for candidate in islice(filter(is_hopeful, islice(candidates, _MOST_CANDIDATES)), _MOST_PROOFS):
+        if all(trial.assuming(candidate).decide(_PROOF_EFFORT) for trial in trials):
+            return candidate
+    return None

@@ -1,0 +1,1 @@
+"""Documents to formulas and prose, with their places."""

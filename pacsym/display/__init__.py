@@ -1,0 +1,1 @@
+"""What the text, LaTeX and HTML of every result share."""

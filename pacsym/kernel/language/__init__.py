@@ -1,0 +1,1 @@
+"""Terms as typed, their sorts, and the plain syntax."""

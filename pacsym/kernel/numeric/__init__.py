@@ -1,0 +1,1 @@
+"""Exact values, intervals, and truth at a point."""

@@ -1,0 +1,1 @@
+"""The scalar rules, the axioms, and the replay of certificates."""

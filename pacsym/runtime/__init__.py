@@ -1,0 +1,1 @@
+"""Workers, limits, parallel maps and users' files. It knows no mathematics."""

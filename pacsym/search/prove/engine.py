@@ -1,0 +1,206 @@
+"""Best-first search of the tree of goals and moves.
+
+Each goal has an estimate of the work left in it. A round walks down from the root by the cheapest
+move, does one piece of work where it ends, and revises the estimates on the way back.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from math import inf, log2
+
+from pacsym.kernel.errors import Rejected, Undecided
+from pacsym.kernel.normal.context import Context
+from pacsym.kernel.normal.normaliser import Goal
+from pacsym.search.prove.difficulty import difficulty
+from pacsym.search.prove.plans import Lemma, Move, Plan
+from pacsym.search.prove.scene import Scene
+from pacsym.search.prove.tactics import FORCED, TACTICS
+
+_LONGEST_BRANCH = 80
+_LONGEST_GOAL = 8_000
+_CIRCULAR = 100
+# The weights of the estimate. A move of cost 1 is the unit.
+_PER_SIDE_GOAL = 0.1
+_PER_DOUBLED_VISITS = 0.5
+_PER_IDLE_SPLIT = 2
+
+
+class OutOfSteps(Exception):
+    pass
+
+
+@dataclass(eq=False)
+class Option:
+    move: Move
+    plan: Plan | None = None
+    children: list[Node] | None = None
+
+
+@dataclass(eq=False)
+class Node:
+    goal: Goal
+    scene: Scene
+    difficulty: float = 0
+    # 0 once proved, and infinite once no move is left.
+    estimate: float = 0
+    proof: Plan | None = None
+    is_active: bool = False
+    visits: int = 0
+    # How many guessed case splits in a row led here and left the term as it was.
+    idle_splits: int = 0
+    options: list[Option] = field(default_factory=list)
+    # How many tactics have been asked for moves. Below 0, the forced ones are still to ask.
+    asked: int = -1
+
+
+class Engine:
+    """The state of one search. Work is counted in steps, never in time, so that verdicts repeat."""
+
+    def __init__(self, steps: int, prune: bool, library: Sequence[Lemma]) -> None:
+        self.steps_left, self.prune, self.library = steps, prune, library
+        self._scenes: dict[Hashable, Scene] = {}
+        self._scene_of: dict[Context, Scene] = {}
+        self._nodes: dict[Hashable, Node] = {}
+
+    def scene(self, context: Context, parent: Scene | None = None) -> Scene:
+        if context not in self._scene_of:
+            table = tuple(context.table), str(list(context.table.values()))
+            key = table, tuple(context.nonzero), context.names, context.integers, context.is_empty
+            self._scene_of[context] = self._scenes.setdefault(
+                key, Scene(context, parent, self.library)
+            )
+        return self._scene_of[context]
+
+    def node(self, goal: Goal, parent: Scene | None = None) -> Node:
+        scene = self.scene(goal.context, parent)
+        key = scene, goal.poly, goal.sign
+        if key not in self._nodes:
+            self.steps_left -= 2 + len(goal.poly.text) // 40
+            node = Node(Goal(scene.context, goal.poly, goal.sign), scene)
+            if len(goal.poly.text) > _LONGEST_GOAL:
+                node.estimate = inf
+            elif scene.context.knows(goal.poly, goal.sign):
+                node.proof = Plan(node.goal, "evident")
+            elif self.prune and scene.cloud.refutes(goal.poly, goal.sign):
+                node.estimate = inf
+            else:
+                node.estimate = node.difficulty = difficulty(goal)
+            self._nodes[key] = node
+        return self._nodes[key]
+
+    def proof_of(self, goal: Goal) -> Plan | None:
+        return self.node(goal).proof
+
+    def prove(self, goals: Iterable[Goal], allowance: float = inf) -> bool:
+        """Whether all were proved within the allowance. Raises OutOfSteps when the budget ends."""
+        nodes, floor = [self.node(goal) for goal in goals], self.steps_left - allowance
+        for node in nodes:
+            while not node.proof:
+                if self.steps_left < 0:
+                    raise OutOfSteps
+                if self.steps_left < floor or any(other.estimate == inf for other in nodes):
+                    return False
+                self.steps_left -= 1
+                self._visit(node, 0)
+        return True
+
+    def stuck_at(self, goal: Goal) -> Goal:
+        """Follow the most promising moves from an open goal, and give the simplest goal met."""
+        path = [self.node(goal)]
+        for node in path:
+            built = [option for option in node.options if option.children]
+            for option in sorted(built, key=lambda option: self._worth(node, option))[:1]:
+                left = [child for child in option.children or () if not child.proof]
+                if len(left) == 1 and left[0] not in path:
+                    path += left
+        return min(path, key=lambda node: node.difficulty + len(node.goal.poly.text) / 10).goal
+
+    def _worth(self, node: Node, option: Option) -> float:
+        """0 for a finished proof alone, since a move may cost less than nothing."""
+        if option.children is None:
+            return max(1, option.move[0] + node.difficulty)
+        left = [c.estimate + _CIRCULAR * c.is_active for c in option.children if not c.proof]
+        if not left:
+            return 0
+        remaining = (1 - _PER_SIDE_GOAL) * max(left) + _PER_SIDE_GOAL * sum(left)
+        return max(1, option.move[0] + 0.2 + remaining)
+
+    def _best(self, node: Node) -> tuple[float, Option | None]:
+        """The least estimate, with its option, or with None where it is to ask another tactic."""
+        asking = inf
+        if node.asked < len(TACTICS):
+            asking = node.difficulty + (TACTICS[node.asked][0] + 0.01 if node.asked >= 0 else 0)
+        scored = [(self._worth(node, option), option) for option in node.options]
+        return min([*scored, (asking, None)], key=lambda pair: pair[0])
+
+    def _visit(self, node: Node, depth: int) -> None:
+        node.is_active, node.visits = True, node.visits + 1
+        try:
+            worth, option = self._best(node)
+            if worth == inf or depth > _LONGEST_BRANCH:
+                node.estimate = inf
+                return
+            if option is None:
+                self._ask(node)
+            elif option.children is None:
+                self._build(node, option)
+            elif any(child.is_active for child in option.children):
+                node.options.remove(option)
+            elif left := [child for child in option.children if not child.proof]:
+                self._visit(max(left, key=lambda child: child.estimate), depth + 1)
+            worth, option = self._best(node)
+            if option and not worth:
+                node.proof, node.estimate = option.plan, 0
+            else:
+                node.estimate = worth + _PER_DOUBLED_VISITS * log2(1 + node.visits / 32)
+        finally:
+            node.is_active = False
+
+    def _ask(self, node: Node) -> None:
+        if node.asked >= 0:
+            node.options += self._moves(node, TACTICS[node.asked][1](node.goal, node.scene))
+            node.asked += 1
+            return
+        for tactic in FORCED:
+            node.options = self._moves(node, tactic(node.goal, node.scene))
+            while node.options and node.options[0].children is None:
+                self._build(node, node.options[0])
+            if node.options:
+                break
+        node.asked = len(TACTICS) if node.options else 0
+
+    def _moves(self, node: Node, moves: Iterable[Move]) -> list[Option]:
+        options = []
+        try:
+            for move in moves:
+                options.append(Option(move))
+        except (Rejected, Undecided):
+            pass
+        self.steps_left -= (1 + len(options)) * (len(node.goal.poly.text) // 150)
+        return options
+
+    def _build(self, node: Node, option: Option) -> None:
+        """Apply the move, and drop it if it fails, leads to a false goal or repeats another."""
+        self.steps_left -= 4 + len(node.goal.poly.text) // 30
+        children: list[Node] = []
+        try:
+            plan = option.move[1]()
+            for goal in reversed(list(plan.leaves()) if plan else ()):
+                children.insert(0, self.node(goal, node.scene))
+                if children[0].estimate == inf or children[0].is_active:
+                    plan = None
+                    break
+        except (Rejected, Undecided):
+            plan = None
+        left = [child for child in children if not child.proof]
+        earlier = (other.children for other in node.options if other.children)
+        if plan and all(left != [c for c in other if not c.proof] for other in earlier):
+            option.plan, option.children = plan, children
+            if option.move[0] >= 3 and all(child.goal.poly == node.goal.poly for child in left):
+                option.move = option.move[0] + _PER_IDLE_SPLIT * node.idle_splits, option.move[1]
+                for child in left:
+                    child.idle_splits = node.idle_splits + 1
+        else:
+            node.options.remove(option)

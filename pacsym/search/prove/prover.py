@@ -1,0 +1,87 @@
+"""From a statement to a certificate: take in the givens and hints, then search for the rest."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from pacsym.kernel import limits
+from pacsym.kernel.errors import Rejected, Undecided
+from pacsym.kernel.language.terms import Statement
+from pacsym.kernel.normal.normaliser import Goal
+from pacsym.kernel.numeric import numbers
+from pacsym.kernel.proof.certificate import FORMAT
+from pacsym.search.hints import Hints
+from pacsym.search.library import shipped_lemmas
+from pacsym.search.prove.engine import Engine, OutOfSteps
+from pacsym.search.prove.isolate import roots
+from pacsym.search.prove.plans import Plan
+from pacsym.search.prove.preamble import Preamble
+from pacsym.search.prove.tactics.slopes import forms
+from pacsym.syntax.plain import to_plain
+from pacsym.syntax.readable import goal_as_relation
+
+STEPS = 15_000
+_NO_HINTS = Hints()
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A certificate that the kernel has yet to replay, or the goal at which the search stuck."""
+
+    certificate: dict[str, Any] | None = None
+    stuck: str | None = None
+
+
+def prove(
+    statement: Statement,
+    hints: Hints = _NO_HINTS,
+    *,
+    effort: float = 1.0,
+    library: bool = True,
+    prune: bool = True,
+) -> Attempt:
+    """Search within a budget of steps that `effort` scales. Contradictory givens count as a proof.
+
+    `library` allows the shipped lemmas, and `prune` lets sample points rule false goals out.
+    """
+    # These hold on to the whole of the last search, and are of no use to another.
+    for cached in (roots, forms):
+        cached.cache_clear()  # type: ignore[union-attr]
+    engine = Engine(
+        int(STEPS * effort), prune, shipped_lemmas() if library and _counts(statement) else ()
+    )
+    preamble = Preamble(statement, engine)
+    with numbers.precision(limits.INTERVAL_BITS):
+        with suppress(OutOfSteps, Rejected, Undecided, RecursionError):
+            if plan := preamble.run(hints):
+                return Attempt(_certificate(statement, plan, engine))
+        return Attempt(stuck=_stuck(engine, preamble.awaited))
+
+
+def _counts(statement: Statement) -> bool:
+    """Whether the library, which is about binomials, can apply. Loading it takes time."""
+    return any(word in to_plain(statement.claim) for word in ("binomial", "factorial"))
+
+
+def _stuck(engine: Engine, awaited: list[Goal]) -> str | None:
+    with suppress(Undecided, RecursionError):
+        for goal in awaited:
+            if not engine.proof_of(goal):
+                return to_plain(goal_as_relation(engine.stuck_at(goal)))
+    return None
+
+
+def _certificate(statement: Statement, plan: Plan, engine: Engine) -> dict[str, Any]:
+    steps = list(plan.in_order(engine.proof_of))
+    cited = [step.args["lemma"] for step in steps if step.rule == "instance"]
+    lemmas = {lemma.name: lemma.certificate for lemma in cited if lemma.certificate}
+    return {
+        "format": FORMAT,
+        "claim": to_plain(statement.claim),
+        "given": [to_plain(formula) for formula in statement.given],
+        "integers": list(statement.integers),
+        **({"lemmas": lemmas} if lemmas else {}),
+        "steps": [step.to_json() for step in steps],
+    }

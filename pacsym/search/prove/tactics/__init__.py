@@ -1,0 +1,69 @@
+"""Tactics propose moves for a goal. A cheap move is one that is likely to make progress."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from pacsym.kernel.normal.normaliser import Goal
+from pacsym.search.prove.plans import Move
+from pacsym.search.prove.scene import Scene
+from pacsym.search.prove.tactics import (
+    algebra,
+    calculus,
+    counting,
+    facts,
+    integers,
+    one_variable,
+    squares,
+    substitutions,
+    sums,
+    unfolding,
+)
+
+Tactic = Callable[[Goal, Scene], Iterable[Move]]
+
+# The first of these that has a move for a goal is the only tactic tried on it.
+FORCED: tuple[Tactic, ...] = (
+    unfolding.pinned_variable,
+    unfolding.simplify,
+    unfolding.equality,
+    integers.floor_in_goal,
+    unfolding.signs_in_goal,
+    algebra.common_factors,
+)
+
+# Each with the cost of asking it for moves, in that order. A move itself may cost less than
+# nothing, where it shows that the goal is easier than it looks.
+TACTICS: tuple[tuple[int, Tactic], ...] = (
+    (0, integers.few_values),
+    (0, algebra.two_products),
+    (0, algebra.decaying_power),
+    (0, algebra.numerator_only),
+    (0, unfolding.lambert),
+    (0, counting.binomial_theorem),
+    (1, facts.linear),
+    (1, sums.closed_forms),
+    (1, sums.join),
+    (1, squares.sum_of_squares),
+    (1, unfolding.solved_equations),
+    (1, algebra.logarithms),
+    (1, algebra.exponentials),
+    (1, integers.floor_in_facts),
+    (1, integers.induction),
+    (1, counting.from_library),
+    (1, one_variable.pieces),
+    (1, calculus.monotone),
+    (1, algebra.radicals),
+    (2, sums.compare),
+    (2, facts.eliminate),
+    (2, calculus.turning),
+    (2, unfolding.signs_elsewhere),
+    (2, substitutions.new_variable),
+    (2, substitutions.exponential_variable),
+    (2, counting.stirling),
+    (2, integers.factorials_in_order),
+    (3, integers.whole_numbers),
+    (3, facts.contrapositive),
+    (3, algebra.weaken),
+    (3, calculus.boundaries),
+)

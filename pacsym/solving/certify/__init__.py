@@ -1,0 +1,1 @@
+"""Proofs of what the other two parts found."""

@@ -1,0 +1,1 @@
+"""Finding where an inequality changes, in ball arithmetic."""

@@ -1,0 +1,1 @@
+"""Rewriting an inequality until its unknown stands alone."""

@@ -12,6 +12,7 @@ from typing import TypeVar
 from tqdm import tqdm
 
 from pacsym.kernel.errors import InputError
+from pacsym.runtime import host
 from pacsym.runtime.worker import DEFAULT_TIMEOUT, Stopped, Worker, read_timeout
 
 _Item = TypeVar("_Item")
@@ -33,6 +34,14 @@ def map_limited(
     seconds = read_timeout(timeout)
     if jobs is not None and jobs < 1:
         raise InputError(f"the number of jobs must be at least 1, not {jobs}")
+    if host.current:
+        for done, item in enumerate(items):
+            host.current.progress(done, len(items), unit)
+            try:
+                yield host.current.run(function, (item,), seconds)
+            except Stopped as stopped:
+                yield stopped
+        return
     busy: set[Worker] = set()
     lock, closed = threading.Lock(), threading.Event()
 

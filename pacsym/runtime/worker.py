@@ -22,7 +22,7 @@ from numbers import Real
 from typing import Any, TypeVar
 
 from pacsym.kernel.errors import InputError
-from pacsym.runtime import serving
+from pacsym.runtime import host, serving
 
 DEFAULT_TIMEOUT = 10.0
 _STARTUP_SECONDS = 120.0
@@ -61,6 +61,8 @@ def run_limited(
     seconds = read_timeout(timeout)
     if serving.active:
         return function(*args)
+    if host.current:
+        return host.current.run(function, args, seconds)
     worker = Worker.borrow()
     try:
         return worker.run(function, args, seconds)

@@ -1,8 +1,8 @@
 """The examples of the README and the manual print what they say, and their links lead somewhere.
 
 A page's `pycon` and `console` blocks run in order, in one folder that starts with a copy of
-tests/cases. `...` stands for any text. A console block may use `pacsym`, `cat FILE` (which
-makes the file from the text shown, if there is none) and `echo $?`.
+examples/ and tests/cases/, as a clone has them. `...` stands for any text. A console block may use
+`pacsym`, `cat FILE` and `echo $?`.
 """
 
 import doctest
@@ -55,8 +55,6 @@ def run_console(block, page):
                 case ["echo", "$?"]:
                     print(code)
                 case ["cat", name]:
-                    if not Path(name).exists():
-                        Path(name).write_text(shown, encoding="utf-8")
                     print(Path(name).read_text(encoding="utf-8"))
                 case _:
                     pytest.fail(f"{page.name}: this test cannot run `{command}`")
@@ -68,7 +66,8 @@ def run_console(block, page):
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_examples(page, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "tests" / "cases", tmp_path / "tests" / "cases")
+    for folder in ("examples", "tests/cases"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MPLBACKEND", "agg")
     names = {}

@@ -1,65 +1,138 @@
-"""Prove the lemma library from its hints, and store the certificates.
+"""Prove the lemmas of pacsym/library/topics/, and store their certificates and the index.
 
-The search tries each lemma in m and d on binomial(m, d), or on the sum of binomial(m, i) up to d.
-`solve` uses the lemma on binomial tails.
+    python tools/build_library.py [--all]
+
+A stored proof is kept while its statement stands and it replays; --all proves everything anew.
+A lemma is a table, under its name, with these fields:
+
+    claim, given, integers      the statement
+    on                          the term that it bounds. The search tries the lemma on each goal
+                                that has this term's functions. Without it, it is cited by name
+    cost                        of that move, 1 unless stated
+    bounds, cases, let          hints for its proof, as `check` takes them
+    uses                        earlier lemmas to apply first: [{lemma = "name", x = "2*t"}]
 """
 
 import json
 import sys
+import tomllib
+from dataclasses import replace
 
-from pacsym.kernel.language.parser import parse_formula
-from pacsym.kernel.language.terms import Statement, variables
-from pacsym.kernel.proof.certificate import replay
+from pacsym.kernel.errors import Rejected
+from pacsym.kernel.language.parser import parse_formula, parse_term
+from pacsym.kernel.language.terms import Statement
+from pacsym.kernel.proof.certificate import replay, statement_of
+from pacsym.library import store
+from pacsym.library.matching import functions_in
 from pacsym.search.hints import Hints
-from pacsym.search.library import STORE
+from pacsym.search.prove.forms import builder, outer_powers
+from pacsym.search.prove.preamble import context_of
 from pacsym.search.prove.prover import prove
 
-INTEGERS = ("N", "d", "k", "m", "n")
-SUM = "sum(binomial(m, i), i, 0, d)"
+TOPICS = store.BUILT.with_name("topics")
+EFFORT = 6
 
 
-def weighted(x: str) -> list[str]:
-    """Weigh the i-th term by x^(i-d), which is at least 1, and complete the binomial sum."""
-    part = f"sum(binomial(m, i)*({x})^i, i, 0, d)"
-    return [f"{SUM}*({x})^d <= {part}", f"{part} <= (1 + {x})^m"]
+def sources():
+    """Each lemma's topic, name and fields, in the order in which they may cite each other."""
+    for path in sorted(TOPICS.glob("*.toml")):
+        for name, fields in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            yield path.stem, name, fields
 
 
-# name: (claim, givens, intermediate bounds)
-LEMMAS = {
-    "Sauer's bound": (f"{SUM} <= (e*m/d)^d", ["1 <= d <= m"], weighted("d/m")),
-    "entropy bound on a binomial sum": (
-        f"{SUM} <= (m/d)^d*(m/(m - d))^(m - d)",
-        ["1 <= d <= m/2"],
-        weighted("d/(m - d)"),
-    ),
-    "polynomial bound on a binomial sum": (f"{SUM} <= (m + 1)^d", ["0 <= d <= m"], []),
-    "power bound on a binomial sum": (f"{SUM} <= m^d + 1", ["m >= 1", "d >= 0"], []),
-    "a binomial tail falls": (
-        "sum(binomial(n, i)*w^i, i, 0, k)*q^n <= sum(binomial(N, i)*w^i, i, 0, k)*q^N",
-        ["0 < q < 1", "w > 0", "0 <= k <= N <= n", "k <= (N + 1)*(1 - q)"],
-        [],
-    ),
-    "a binomial is at most 2^m": (
-        "binomial(m, d) <= 2^m",
-        ["0 <= d <= m"],
-        [f"binomial(m, d) <= {SUM}", f"{SUM} <= 2^m"],
-    ),
-}
+def statement(fields):
+    given = tuple(map(parse_formula, fields.get("given", ())))
+    return Statement(parse_formula(fields["claim"]), given, tuple(fields.get("integers", ())))
 
 
-def main() -> None:
-    stored = {}
-    for name, (claim, given, bounds) in LEMMAS.items():
-        formula = parse_formula(claim)
-        integers = tuple(name for name in variables(*formula.terms) if name in INTEGERS)
-        statement = Statement(formula, tuple(map(parse_formula, given)), integers)
-        hints = Hints(bounds=tuple(map(parse_formula, bounds)))
-        attempt = prove(statement, hints, effort=3, library=False)
-        if attempt.certificate is None:
-            sys.exit(f"{name}: stuck at {attempt.stuck}")
-        replay(attempt.certificate)
-        stored[name] = attempt.certificate
-    STORE.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
+def index_row(topic, fields):
+    triggers = []
+    if "on" in fields:
+        term = builder(context_of(statement(fields))).term(parse_term(fields["on"]), {})
+        triggers = list(dict.fromkeys(a for a, _ in outer_powers(term) if a.args and a.names))
+        triggers.sort(key=lambda atom: dict(outer_powers(term))[atom] < 0)
+        if set().union(*(atom.names for atom in triggers)) != set(statement(fields).variables):
+            sys.exit(f"the functions in {fields['on']} must hold every variable of the lemma")
+    return {
+        "topic": topic,
+        "claim": fields["claim"],
+        "given": fields.get("given", []),
+        "integers": fields.get("integers", []),
+        "triggers": triggers,
+        "needs": sorted(set().union(*map(functions_in, triggers))),
+        "cost": fields.get("cost", 1),
+    }
+
+
+def hints(fields):
+    applications = []
+    for use in fields.get("uses", ()):
+        lemma = store.lemmas()[use["lemma"]]
+        values = {name: parse_term(use.get(name, name)) for name in lemma.statement.variables}
+        applications.append((lemma.certificate, values))
+    return Hints(
+        bounds=tuple(map(parse_formula, fields.get("bounds", ()))),
+        substitution={name: parse_term(text) for name, text in fields.get("let", {}).items()},
+        cases=tuple(map(parse_formula, fields.get("cases", ()))),
+        applications=tuple(applications),
+    )
+
+
+def proved(name, fields):
+    """A certificate that only names the lemmas which it cites."""
+    attempt = prove(statement(fields), hints(fields), effort=EFFORT)
+    if attempt.certificate is None:
+        sys.exit(f"{name}: stuck at {attempt.stuck}")
+    proof = attempt.certificate
+    names = {
+        alias: store.stated(statement_of(cited))[0].name
+        for alias, cited in proof.pop("lemmas", {}).items()
+    }
+    for step in proof["steps"]:
+        if step.get("lemma") in names:
+            step["lemma"] = names[step["lemma"]]
+    return proof | {"lemmas": sorted(set(names.values()))} if names else proof
+
+
+def stands(name):
+    try:
+        theorem = replay((entry := store.lemmas()[name]).certificate)
+    except (KeyError, Rejected):
+        return False
+    unordered = replace(theorem.statement, integers=entry.statement.integers)
+    same_integers = set(theorem.statement.integers) == set(entry.integers)
+    return unordered == entry.statement and same_integers and not theorem.vacuous
+
+
+def write(stem, rows):
+    """A lemma a line, so that a change to one shows as one line."""
+    lines = ",\n".join(f"{json.dumps(name)}: {json.dumps(row)}" for name, row in rows.items())
+    (store.BUILT / f"{stem}.json").write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
+    store.forget()
+
+
+def main():
+    old = {}
+    for path in store.BUILT.glob("*.json") if "--all" not in sys.argv else ():
+        old |= json.loads(path.read_text(encoding="utf-8")) if path.stem != "index" else {}
+    index, topics = {}, {}
+    write("index", index)
+    for topic, name, fields in sources():
+        proofs, row = topics.setdefault(topic, {}), index_row(topic, fields)
+        if name in old:
+            write(topic, proofs | {name: old[name]})
+            write("index", index | {name: row})
+        if name in old and stands(name):
+            proofs[name] = old[name]
+        else:
+            write("index", index)
+            print(f"proving {name}", flush=True)
+            proofs[name] = proved(name, fields)
+        index[name] = row
+        write(topic, proofs)
+        write("index", index)
+        if not stands(name):
+            sys.exit(f"{name}: the kernel did not accept the proof")
 
 
 if __name__ == "__main__":

@@ -80,7 +80,7 @@ def test_the_wheel_has_the_package_and_the_notebooks_and_nothing_else(sources):
         *(path.relative_to(ROOT).as_posix() for path in ROOT.glob("pacsym/**/*.py")),
         *(f"pacsym/notebooks/{name}" for name in NOTEBOOKS),
         "pacsym/py.typed",
-        "pacsym/search/library.json",
+        "pacsym/library/built/index.json",
     }
 
 

@@ -10,7 +10,6 @@ from pacsym.kernel.language.parser import parse_formula, parse_term
 from pacsym.kernel.language.terms import Statement
 from pacsym.kernel.proof.certificate import replay
 from pacsym.search.hints import Hints
-from pacsym.search.library import shipped_lemmas
 from pacsym.search.prove.prover import prove
 
 TESTS = Path(__file__).parents[1]
@@ -132,9 +131,7 @@ def test_a_failed_search_names_its_goal():
     assert attempt.stuck == "3*factorial(x) >= 2"
 
 
-def test_the_library_replays_and_can_be_left_out():
-    for lemma in shipped_lemmas():
-        assert not replay(lemma.certificate).vacuous
+def test_the_library_is_cited_and_can_be_left_out():
     goal = statement("sum(binomial(2*n, k), k, 0, v) <= (2*e*n/v)^v", ["1 <= v <= n"], ["n", "v"])
     theorem = replay(proof(goal))
     assert (theorem.lemmas, theorem.axioms) == (("Sauer's bound",), ("binomial theorem",))

@@ -6,7 +6,7 @@ move, does one piece of work where it ends, and revises the estimates on the way
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from math import inf, log2
 
@@ -14,7 +14,7 @@ from pacsym.kernel.errors import Rejected, Undecided
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.search.prove.difficulty import difficulty
-from pacsym.search.prove.plans import Lemma, Move, Plan
+from pacsym.search.prove.plans import Move, Plan
 from pacsym.search.prove.scene import Scene
 from pacsym.search.prove.tactics import FORCED, TACTICS
 
@@ -58,7 +58,7 @@ class Node:
 class Engine:
     """The state of one search. Work is counted in steps, never in time, so that verdicts repeat."""
 
-    def __init__(self, steps: int, prune: bool, library: Sequence[Lemma]) -> None:
+    def __init__(self, steps: int, prune: bool, library: bool) -> None:
         self.steps_left, self.prune, self.library = steps, prune, library
         self._scenes: dict[Hashable, Scene] = {}
         self._scene_of: dict[Context, Scene] = {}

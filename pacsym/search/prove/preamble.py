@@ -8,6 +8,7 @@ from typing import Any
 
 from pacsym.kernel.errors import Rejected, Undecided
 from pacsym.kernel.language.terms import Relation, Statement, Term, subterms, variables
+from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.normaliser import Goal, Normaliser
 from pacsym.kernel.normal.poly import Atom, Poly
 from pacsym.kernel.proof.certificate import statement_of
@@ -36,7 +37,7 @@ class Preamble:
         self.awaited: list[Goal] = []
 
     def run(self, hints: Hints) -> Plan | None:
-        self._take_givens()
+        self.take_givens()
         seems_empty = self.goal.context.is_empty or not self._scene().cloud.size
         if seems_empty and self.engine.prove([self.goal], 4 * _BRIEF):
             return self._joined(self.goal)
@@ -85,7 +86,7 @@ class Preamble:
         self.goal = plan.last
         return True
 
-    def _take_givens(self) -> None:
+    def take_givens(self) -> None:
         """Simple givens go first: the signs that they fix shape the normal form of the others."""
         relations = [relation for formula in self.statement.given for relation in formula.relations]
 
@@ -162,6 +163,13 @@ class Preamble:
         before = self._scene().links
         if self._extend(partial(_instance, lemma=lemma, values=values), allowance=3 * _BRIEF):
             self._draw_consequences([fact for fact in self._scene().links if fact not in before])
+
+
+def context_of(statement: Statement) -> Context:
+    """What is known once the givens are taken in."""
+    preamble = Preamble(statement, Engine(10 * _BRIEF, prune=True, library=False))
+    preamble.take_givens()
+    return preamble.goal.context
 
 
 def _one_side(goal: Goal, fact: Poly, scale: Poly, size: Atom, inside: Poly) -> Plan:

@@ -13,7 +13,6 @@ from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.numeric import numbers
 from pacsym.kernel.proof.certificate import FORMAT
 from pacsym.search.hints import Hints
-from pacsym.search.library import shipped_lemmas
 from pacsym.search.prove.engine import Engine, OutOfSteps
 from pacsym.search.prove.isolate import roots
 from pacsym.search.prove.plans import Plan
@@ -49,20 +48,13 @@ def prove(
     # These hold on to the whole of the last search, and are of no use to another.
     for cached in (roots, forms):
         cached.cache_clear()  # type: ignore[union-attr]
-    engine = Engine(
-        int(STEPS * effort), prune, shipped_lemmas() if library and _counts(statement) else ()
-    )
+    engine = Engine(int(STEPS * effort), prune, library)
     preamble = Preamble(statement, engine)
     with numbers.precision(limits.INTERVAL_BITS):
         with suppress(OutOfSteps, Rejected, Undecided, RecursionError):
             if plan := preamble.run(hints):
                 return Attempt(_certificate(statement, plan, engine))
         return Attempt(stuck=_stuck(engine, preamble.awaited))
-
-
-def _counts(statement: Statement) -> bool:
-    """Whether the library, which is about binomials, can apply. Loading it takes time."""
-    return any(word in to_plain(statement.claim) for word in ("binomial", "factorial"))
 
 
 def _stuck(engine: Engine, awaited: list[Goal]) -> str | None:

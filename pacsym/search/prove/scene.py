@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 from typing import NamedTuple
@@ -14,7 +13,6 @@ from pacsym.kernel.normal.factors import factor
 from pacsym.kernel.normal.poly import ONE, Poly
 from pacsym.search.prove.forms import outer_powers
 from pacsym.search.prove.isolate import is_plain, roots
-from pacsym.search.prove.plans import Lemma
 from pacsym.search.prove.samples import POINTS, Cloud, draw, facts_of
 
 
@@ -25,9 +23,7 @@ class Bound(NamedTuple):
 
 
 class Scene:
-    def __init__(
-        self, context: Context, parent: Scene | None, library: Sequence[Lemma] = ()
-    ) -> None:
+    def __init__(self, context: Context, parent: Scene | None, library: bool = False) -> None:
         self.context, self.parent, self.library = context, parent, library
         self._bounds: dict[str, dict[int, list[Bound]]] = {}
 

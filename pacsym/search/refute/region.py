@@ -46,7 +46,7 @@ class Choice(NamedTuple):
 
 
 @dataclass(slots=True)
-class Point:
+class Sample:
     values: Values
     # For values that were hit exactly: the term, in earlier variables.
     terms: dict[str, Term]
@@ -116,7 +116,7 @@ class Axis:
         names = comparison.small.variables | comparison.large.variables
         return names - self.earlier == {self.name}
 
-    def place(self, choice: Choice, point: Point) -> float | None:
+    def place(self, choice: Choice, point: Sample) -> float | None:
         """Give the variable its value. Returns by how far a given then fails, if one does."""
         self.region.budget.spend(_STEPS_PER_VALUE)
         values, source = point.values, choice.anchor
@@ -225,8 +225,8 @@ class Chart:
     def __init__(self, region: Region, order: Sequence[str]) -> None:
         self.axes = [Axis(region, name, frozenset(order[:i])) for i, name in enumerate(order)]
 
-    def point(self, choices: Mapping[str, Choice]) -> Point:
-        point = Point({}, {})
+    def point(self, choices: Mapping[str, Choice]) -> Sample:
+        point = Sample({}, {})
         for done, axis in enumerate(self.axes):
             if (miss := axis.place(choices[axis.name], point)) is not None:
                 point.miss = (len(self.axes) - done, math.inf if math.isnan(miss) else miss)

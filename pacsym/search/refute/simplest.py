@@ -12,7 +12,7 @@ from pacsym.kernel.errors import Undecided
 from pacsym.kernel.language.terms import App, Term, number, substitute, variables
 from pacsym.kernel.numeric import evaluate
 from pacsym.search.refute import numerals
-from pacsym.search.refute.region import Axis, Chart, Choice, Point
+from pacsym.search.refute.region import Axis, Chart, Choice, Sample
 from pacsym.search.refute.target import Target
 
 _PASSES = 2
@@ -91,7 +91,7 @@ class _Rounding:
                     return choice
         return None if own is None else Choice(anchor=estimate(here.terms[axis.name]))
 
-    def own_term(self, name: str, point: Point) -> Term | None:
+    def own_term(self, name: str, point: Sample) -> Term | None:
         """The closed term for a value that was hit exactly."""
         closed: dict[str, Term] = {}
         for other, term in point.terms.items():

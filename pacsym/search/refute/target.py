@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pacsym.kernel.language.terms import Relation, Statement, Term
 from pacsym.kernel.numeric.evaluate import Finding, judge
 from pacsym.search.refute.minimise import Score
-from pacsym.search.refute.region import Point, Region
+from pacsym.search.refute.region import Region, Sample
 
 _STEPS_PER_JUDGEMENT = 300
 _STEPS_PER_TIE = 5_000
@@ -25,14 +25,14 @@ class Target:
         self._sides = list(map(region.estimate, statement.claim.terms))
         self._refused: set[tuple[tuple[str, Term], ...]] = set()
 
-    def score(self, point: Point, by_logs: bool = False) -> Score:
+    def score(self, point: Sample, by_logs: bool = False) -> Score:
         """Lower is nearer to a failure."""
         if point.miss[0]:
             return point.miss[0] + 1, point.miss[1]
         margin = self.goal.margin(point.values, by_logs)
         return (1, 0.0) if math.isnan(margin) else (0, margin)
 
-    def fails(self, point: Point, score: Score, ties: bool) -> bool:
+    def fails(self, point: Sample, score: Score, ties: bool) -> bool:
         """Whether the point looks like what is wanted. `ties` takes a tie for equality."""
         level, margin = score
         if level or margin > 0 or (margin == 0 and not (ties and self.goal.strict)):

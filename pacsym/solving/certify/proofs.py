@@ -11,7 +11,8 @@ from typing import Any
 
 from pacsym.checking.decide import replay_certificate
 from pacsym.checking.verdict import Verdict
-from pacsym.kernel.language.terms import Formula, Statement
+from pacsym.kernel.language.terms import Formula, Statement, substitute
+from pacsym.library.store import stated
 from pacsym.search.hints import Application, Hints
 from pacsym.solving.steps import Lemma
 
@@ -52,15 +53,14 @@ def propose(
 
 def applied(lemma: Lemma) -> list[Application]:
     """The lemma, ready for use; nothing if it could not be proved."""
+    values = dict(lemma.values)
+    if found := stated(lemma.statement):
+        entry, letters = found
+        return [(entry.certificate, {k: substitute(v, values) for k, v in letters.items()})]
     certificate = _general_proof(lemma.statement, lemma.hints)
-    return [(certificate, dict(lemma.values))] if certificate else []
+    return [(certificate, values)] if certificate else []
 
 
 @lru_cache(maxsize=64)
 def _general_proof(statement: Statement, hints: tuple[Formula, ...]) -> dict[str, Any] | None:
-    from pacsym.search.library import shipped_lemmas
-
-    for shipped in shipped_lemmas() if statement.integers else ():
-        if (shipped.statement.claim, shipped.statement.given) == (statement.claim, statement.given):
-            return shipped.certificate
     return propose(statement, (), _STUDY, hints)

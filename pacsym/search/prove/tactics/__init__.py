@@ -10,6 +10,7 @@ from pacsym.search.prove.scene import Scene
 from pacsym.search.prove.tactics import (
     algebra,
     calculus,
+    citing,
     counting,
     facts,
     integers,
@@ -50,7 +51,7 @@ TACTICS: tuple[tuple[int, Tactic], ...] = (
     (1, algebra.exponentials),
     (1, integers.floor_in_facts),
     (1, integers.induction),
-    (1, counting.from_library),
+    (1, citing.from_library),
     (1, one_variable.pieces),
     (1, calculus.monotone),
     (1, algebra.radicals),

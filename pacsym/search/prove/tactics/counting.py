@@ -1,17 +1,17 @@
-"""Binomials and factorials: the binomial theorem, Stirling's bounds and the lemma library."""
+"""Binomials and factorials: the binomial theorem and Stirling's bounds."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
 
-from pacsym.kernel.language.terms import App, subterms
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import ONE, Atom, Poly, rational
 from pacsym.kernel.proof.axioms import axiom
 from pacsym.search.prove.forms import atoms, builder, outer_powers
 from pacsym.search.prove.plans import Lemma, Move, Plan
 from pacsym.search.prove.scene import Scene
+from pacsym.search.prove.tactics.citing import use
 from pacsym.search.prove.tactics.facts import cancel
 
 
@@ -41,17 +41,9 @@ def binomial_theorem(goal: Goal, scene: Scene) -> Iterator[Move]:
         if lemma and (values := _binomial_sum(goal, atom)):
             if atom.args[3] == values["n"] and not atom.args[2].terms:
                 for turn in (1, -1):
-                    yield 0, partial(_use, goal, lemma, values, atom, turn)
+                    yield 0, partial(use, goal, lemma, values, atom, turn)
             elif len(atoms(goal.poly, "sum")) == 1:
                 yield 2, partial(_complete, goal, lemma, values, atom)
-
-
-def _use(
-    goal: Goal, lemma: Lemma, values: dict[str, Poly], key: Atom, turn: int = 1
-) -> Plan | None:
-    plan = Plan(goal, "instance", lemma=lemma, values=values)
-    fact, _ = builder(plan.last.context).relation(lemma.statement.claim.relations[0], values)
-    return plan.finish(partial(cancel, fact=fact * turn, atom=key))
 
 
 def _complete(goal: Goal, lemma: Lemma, values: dict[str, Poly], part: Atom) -> Plan | None:
@@ -60,27 +52,6 @@ def _complete(goal: Goal, lemma: Lemma, values: dict[str, Poly], part: Atom) -> 
     fact = Poly.power(whole, 1) - Poly.power(part, 1)
     plan = Plan(goal, "have", term=fact, sign=">=")
     return plan.finish(partial(cancel, fact=fact, atom=part))
-
-
-def from_library(goal: Goal, scene: Scene) -> Iterator[Move]:
-    """A lemma in m and d bounds binomial(m, d), or the sum of binomial(m, i) for i from 0 to d."""
-    matches = []
-    for atom in atoms(goal.poly, "sum") if scene.library else ():
-        values = _binomial_sum(goal, atom)
-        if values and values["x"] == values["y"] == ONE and not atom.args[2].terms:
-            matches.append((True, atom, {"m": values["n"], "d": atom.args[3]}))
-    factorials = {
-        atom.args[0] - 1: atom for atom, _ in outer_powers(goal.poly) if atom.kind == "gamma"
-    }
-    for m, atom in factorials.items() if scene.library else ():
-        matches += [(False, atom, {"m": m, "d": d}) for d in factorials if m - d in factorials]
-    for is_sum, atom, values in matches:
-        for lemma in scene.library:
-            terms = (t for side in lemma.statement.claim.terms for t in subterms(side))
-            if lemma.statement.variables == ("d", "m") and is_sum == any(
-                isinstance(t, App) and t.op == "sum" for t in terms
-            ):
-                yield -1 if is_sum else 1, partial(_use, goal, lemma, values, atom)
 
 
 def stirling(goal: Goal, scene: Scene) -> Iterator[Move]:

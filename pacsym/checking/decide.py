@@ -13,7 +13,7 @@ from typing import Any
 from pacsym.checking.report import REPLAYED
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError, Rejected, Undecided
-from pacsym.kernel.language.terms import Statement
+from pacsym.kernel.language.terms import Statement, is_scalar
 from pacsym.search.hints import Hints
 
 _NO_HINTS = Hints()
@@ -23,10 +23,15 @@ def decide(
     statement: Statement, hints: Hints = _NO_HINTS, *, effort: float = 1.0, library: bool = True
 ) -> Verdict:
     """Prove or refute. `effort` scales the budgets: 1.0 is a few seconds at most."""
-    from pacsym.checking.stages import Stages
-
     start = time.perf_counter()
-    verdict = Stages(statement, hints, effort, library).run()
+    if is_scalar(statement):
+        from pacsym.checking.stages import Stages
+
+        verdict = Stages(statement, hints, effort, library).run()
+    else:
+        from pacsym.checking.wide import WideStages
+
+        verdict = WideStages(statement, hints, effort).run()
     return replace(verdict, seconds=time.perf_counter() - start)
 
 

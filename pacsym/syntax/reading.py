@@ -23,6 +23,7 @@ from pacsym.kernel.language.terms import (
     Statement,
     Term,
     Var,
+    is_scalar,
     variables,
 )
 from pacsym.syntax.plain import to_plain
@@ -73,7 +74,7 @@ def read(item: object, syntax: str = "auto", given: Iterable[Formula] = ()) -> T
         from pacsym.syntax.latex.reader import parse_latex
 
         return parse_latex(item)
-    return parser.parse(item)
+    return parser.parse(item, _functions_of(given))
 
 
 def read_term(item: object, syntax: str = "auto", given: Iterable[Formula] = ()) -> Term:
@@ -109,7 +110,12 @@ def read_statement(
     (['m > d - 1'], ('m', 'd'))
     """
     formulas, names = read_context(given, integers, syntax, about=[claim])
-    return Statement(read_formula(claim, syntax, formulas), formulas, names)
+    statement = Statement(read_formula(claim, syntax, formulas), formulas, names)
+    if not is_scalar(statement):
+        from pacsym.syntax.sorting import checked_signature
+
+        checked_signature(statement)
+    return statement
 
 
 def read_context(
@@ -132,12 +138,19 @@ def read_context(
         if assumed and all(map(is_sympy, about)):
             conditions = [item for item in conditions if item is not sys.modules["sympy"].true]
     formulas: list[Formula] = []
+    texts = (to_plain(item) if isinstance(item, Formula) else item for item in conditions)
+    functions = parser.declared_functions(text for text in texts if isinstance(text, str))
+    declared = [Formula.of(App("function", (Var(name),))) for name in functions]
     for item in conditions:
-        formulas.append(read_formula(item, syntax, [*formulas, *assumed]))
+        formulas.append(read_formula(item, syntax, [*declared, *formulas, *assumed]))
     if syntax == "auto":
         _refuse_split_names([*about, *conditions], formulas)
     formulas += [fact for fact in assumed if fact not in formulas]
     return tuple(formulas), tuple(dict.fromkeys(names))
+
+
+def _functions_of(given: Iterable[Formula]) -> frozenset[str]:
+    return parser.declared_functions(to_plain(formula) for formula in given if not formula.signs)
 
 
 def _refuse_split_names(items: list[object], given: list[Formula]) -> None:

@@ -67,7 +67,6 @@ def test_every_other_name_is_a_variable(name):
         ("x =< 1", "write <="),
         ("x => 1", "write >="),
         ("1,000", "write numbers without commas"),
-        ("x > 0 and y > 0", "pass each condition on its own"),
         ("x > 0 & y > 0", "pass each condition on its own"),
         ("x $ y", "expected an operator, but found '$'"),
         ("٣", "expected a number"),

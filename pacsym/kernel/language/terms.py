@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from pacsym.kernel.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +31,10 @@ class App:
     """An operator, function or constant with its arguments.
 
     Operators are `add`, `sub`, `mul`, `div` and `pow` (two arguments) and `neg`; the constants
-    `e` and `pi` have no arguments; the rest are in `FUNCTIONS`. The arguments of `sum` are the
-    summand, the index (a `Var`, bound in the summand only) and the two ends. Those of `lambertw`
-    are the point and the branch, `number(0)` or `number(-1)`.
+    `e` and `pi` have no arguments; functions are in `FUNCTIONS`. The arguments of `lambertw` are
+    the point and the branch, `number(0)` or `number(-1)`. An `entry` or a `call` has the name of
+    its family or function first. For the `BINDERS`, see `Bind`. Conditions, domains and
+    declarations are Apps too, and `sorts.py` lists them.
     """
 
     op: str
@@ -51,6 +56,40 @@ FUNCTIONS: dict[str, int | None] = {
 }
 # Each relation sign with the signs of `left - right` that make it true.
 SIGNS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
+OPERATORS = ("add", "sub", "mul", "div", "pow", "neg")
+BINDERS = ("sum", "prod", "integral", "maximum", "minimum", "sup", "all", "any", "set")
+INFINITY = App("oo")
+
+
+class Bind(NamedTuple):
+    """A binder, which is stored as `App(kind, (body, variable, *domain))`.
+
+    The variable is bound in the first argument only. A filter stands there beside the body, as
+    `App("if", (body, filter))`. A range, or an integral's limits, is stored as its two ends.
+    """
+
+    kind: str
+    variable: str
+    domain: Term
+    filter: Term | None
+    body: Term
+
+    @property
+    def term(self) -> App:
+        body = self.body if self.filter is None else App("if", (self.body, self.filter))
+        is_range = isinstance(self.domain, App) and self.domain.op == "range"
+        domain = self.domain.args if isinstance(self.domain, App) and is_range else (self.domain,)
+        return App(self.kind, (body, Var(self.variable), *domain))
+
+
+def binding(term: Term) -> Bind | None:
+    match term:
+        case App(kind, (body, Var(name), *ends)) if kind in BINDERS:
+            domain = App("range", tuple(ends)) if len(ends) == 2 else ends[0]
+            if isinstance(body, App) and body.op == "if":
+                return Bind(kind, name, domain, body.args[1], body.args[0])
+            return Bind(kind, name, domain, None, body)
+    return None
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,14 +101,33 @@ class Relation:
 
 @dataclass(frozen=True, slots=True)
 class Formula:
-    """A chain such as `0 < eps <= 1`: every relation between neighbours holds."""
+    """A chain such as `0 < eps <= 1`: every relation between neighbours holds.
+
+    Any other condition, and a declaration, is one term with no signs.
+    """
 
     terms: tuple[Term, ...]
     signs: tuple[str, ...]
 
     @property
     def relations(self) -> tuple[Relation, ...]:
+        if not self.signs:  # an empty list of relations would be taken for a true one
+            raise InputError("a relation or a chain of relations is needed here")
         return tuple(map(Relation, self.terms, self.signs, self.terms[1:]))
+
+    @property
+    def condition(self) -> Term:
+        links = map(App, self.signs, pairwise(self.terms))
+        return connect("and", *links) if self.signs else self.terms[0]
+
+    @staticmethod
+    def of(condition: Term) -> Formula:
+        parts = operands("and", condition)
+        links = [part for part in parts if isinstance(part, App) and part.op in SIGNS]
+        if len(links) < len(parts) or any(a.args[1] != b.args[0] for a, b in pairwise(links)):
+            return Formula((condition,), ())
+        terms = (links[0].args[0], *(link.args[1] for link in links))
+        return Formula(terms, tuple(link.op for link in links))
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +147,17 @@ def app(op: str, *args: Term) -> App:
     return App(op, args)
 
 
+def operands(connective: str, condition: Term) -> tuple[Term, ...]:
+    is_joined = isinstance(condition, App) and condition.op == connective
+    return condition.args if isinstance(condition, App) and is_joined else (condition,)
+
+
+def connect(connective: str, *conditions: Term) -> Term:
+    """One flat `and` or `or`."""
+    parts = tuple(part for condition in conditions for part in operands(connective, condition))
+    return App(connective, parts) if len(parts) > 1 else parts[0]
+
+
 def number(value: Fraction | int) -> Term:
     """The term that the parser gives for `3`, `-3`, `1/3` or `-1/3`."""
     top: Term = Num(Fraction(abs(value.numerator)))
@@ -106,35 +175,64 @@ def subterms(term: Term) -> Iterator[Term]:
             pending.extend(reversed(current.args))
 
 
+def is_scalar(item: Statement | Formula | Term) -> bool:
+    """Whether it has only real variables, functions of them, and finite sums with no filter."""
+    if isinstance(item, Statement):
+        return all(map(is_scalar, (item.claim, *item.given)))
+    if isinstance(item, Formula):
+        return bool(item.signs) and all(map(is_scalar, item.terms))
+    return all(
+        len(part.args) == 4
+        if part.op == "sum"
+        else part.op in FUNCTIONS or part.op in OPERATORS or part.op in CONSTANTS
+        for part in subterms(item)
+        if isinstance(part, App)
+    )
+
+
 def variables(*terms: Term) -> tuple[str, ...]:
-    """The names of the free variables, sorted."""
+    """The free names, sorted. Those of a `let` are what its body has beside its parameters."""
     names: set[str] = set()
     for term in terms:
         match term:
             case Var(name):
                 names.add(name)
-            case App("sum", (summand, Var(index), low, high)):
-                names.update(set(variables(summand)) - {index}, variables(low, high))
+            case App(kind, (body, Var(bound), *domain)) if kind in BINDERS:
+                names.update(set(variables(body)) - {bound}, variables(*domain))
+            case App("let", (head, body)):
+                names.update(set(variables(body)) - set(parameters(head)))
             case App(_, args):
                 names.update(variables(*args))
     return tuple(sorted(names))
 
 
+def parameters(head: Term) -> tuple[str, ...]:
+    """The parameters on the left of a `let`, in order."""
+    return tuple(variables(arg)[0] for arg in head.args[1:]) if isinstance(head, App) else ()
+
+
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
-    """Replace free variables, all at once, renaming a sum's index where it would capture one."""
+    """Replace free names, all at once, renaming a bound variable where it would capture one.
+
+    The value of a family or a function may be a whole `let`, which is then applied.
+    """
     match term:
         case Var(name):
             return values.get(name, term)
-        case App("sum", (summand, Var(index), low, high)):
-            free = variables(summand)
-            inner = {name: values[name] for name in free if name != index and name in values}
-            incoming, renamed = variables(*inner.values()), index
-            while renamed in incoming or (renamed != index and renamed in free):
+        case App(kind, (body, Var(bound), *domain)) if kind in BINDERS:
+            free = variables(body)
+            inner = {name: values[name] for name in free if name != bound and name in values}
+            incoming, renamed = variables(*inner.values()), bound
+            while renamed in incoming or (renamed != bound and renamed in free):
                 renamed += "_"
-            summand = substitute(summand, {**inner, index: Var(renamed)})
-            return app("sum", summand, Var(renamed), *(substitute(t, values) for t in (low, high)))
+            body = substitute(body, {**inner, bound: Var(renamed)})
+            return app(kind, body, Var(renamed), *(substitute(t, values) for t in domain))
         case App(op, args):
-            return App(op, tuple(substitute(arg, values) for arg in args))
+            args = tuple(substitute(arg, values) for arg in args)
+            match op, args:
+                case "entry" | "call", (App("let", (head, body)), *actual):
+                    return substitute(body, dict(zip(parameters(head), actual, strict=True)))
+            return App(op, args)
     return term
 
 

@@ -16,6 +16,7 @@ from pacsym.kernel.language.terms import (
     Statement,
     Term,
     app,
+    is_scalar,
     number,
     substitute_formula,
     variables,
@@ -67,6 +68,8 @@ Finding = Literal["true", "false", "undefined", "outside", "undecided"]
 
 def judge(statement: Statement, point: Mapping[str, Term]) -> Finding:
     """What the claim is at a point of closed terms; "outside" if the givens do not hold there."""
+    if not is_scalar(statement):
+        return "undecided"
     if set(statement.variables) - set(point) or variables(*point.values()):
         return "outside"
     try:

@@ -12,7 +12,7 @@ from pacsym.kernel import limits
 from pacsym.kernel.caching import memoised
 from pacsym.kernel.errors import InputError, Rejected, Undecided
 from pacsym.kernel.language.parser import parse_formula, parse_name, parse_term
-from pacsym.kernel.language.terms import SIGNS, App, Num, Statement, Term, Var, subterms
+from pacsym.kernel.language.terms import SIGNS, App, Num, Statement, Term, Var, is_scalar, subterms
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import Atom, Poly, exponent_of, rational
 from pacsym.kernel.proof.axioms import AXIOMS, GAMMA, axiom
@@ -91,6 +91,8 @@ def walk(certificate: Mapping[str, Any], lemmas: Mapping[str, Statement]) -> Ite
     steps = _typed(certificate.get("steps"), list, '"steps"')
     if len(steps) > limits.CERTIFICATE_STEPS:
         raise InputError(f"the certificate has more than {limits.CERTIFICATE_STEPS} steps")
+    if not is_scalar(statement_of(certificate)):
+        raise InputError("the scalar rules cannot prove a statement of the wider language")
     open_goals = [opening(statement_of(certificate))]
     for position, step in enumerate(steps, 1):
         rule = _typed(_typed(step, dict, f"step {position}").get("rule"), str, "a step's rule")

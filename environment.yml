@@ -14,6 +14,7 @@ dependencies:
   - numpy>=2.1
   - scipy>=1.14.1
   - markdown-it-py>=3.0
+  - platformdirs>=4.0
   - tqdm>=4.66
   - psutil>=5.9
   - matplotlib-base>=3.9

@@ -50,7 +50,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "notes.tex")
             path.write_text(notes(math.ceil(signs / SIGNS_IN_A_SECTION)))
-            command = [sys.executable, "-m", "pacsym", "audit", str(path), "--json"]
+            command = [sys.executable, "-m", "pacsym", "audit", str(path), "--json", "--no-cache"]
             start = time.perf_counter()
             output = subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout
             seconds = time.perf_counter() - start

@@ -6,8 +6,8 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from pacsym.audit.findings import Report
 from pacsym.audit.read.pieces import DISPLAYS
+from pacsym.audit.report.shown import Report
 from pacsym.audit.verbs import audit_text
 from pacsym.kernel.errors import InputError
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
+from pacsym.audit.cache import open_home, using
 from pacsym.audit.extract.plan import Plan, plan
-from pacsym.audit.findings import Finding, Report
+from pacsym.audit.findings import Finding
 from pacsym.audit.judging.describe import describe
 from pacsym.audit.judging.judge import Outcome, Step, contradict_each_other, judge
 from pacsym.audit.read import markdown, tex
@@ -24,6 +26,7 @@ from pacsym.audit.read.sources import (
     load,
     plain_line_ends,
 )
+from pacsym.audit.report.shown import Report
 from pacsym.kernel.errors import InputError
 from pacsym.runtime.parallel import map_limited
 from pacsym.runtime.worker import Stopped
@@ -39,10 +42,12 @@ def audit(
     macros: StrPath | Iterable[StrPath] = (),
     jobs: int | None = None,
     timeout: float = STEP_SECONDS,
+    cache: bool = True,
 ) -> Report:
     """Check the algebra of .tex, .md, .txt and .ipynb files, and of folders of them.
 
     `macros` names files whose definitions apply to every document. `timeout` is for each step.
+    With `cache`, what the searches find is kept for the next run, where the kernel checks it again.
     """
     if not paths:
         raise InputError("name a file or a folder to audit")
@@ -64,7 +69,8 @@ def audit(
             notices.append(Notice(Location(str(path)), f"the file {error}", is_error=True))
         included.update(map(str, project.included))
     # A chapter is audited as part of the document that includes it, with that one's macros.
-    return _run([plans[key] for key in plans if key not in included], notices, jobs, timeout)
+    wholes = [plans[key] for key in plans if key not in included]
+    return _run(wholes, notices, jobs, timeout, open_home() if cache else None)
 
 
 def audit_text(text: str, format: str = "tex", *, name: str = "text") -> Report:
@@ -82,7 +88,7 @@ def audit_text(text: str, format: str = "tex", *, name: str = "text") -> Report:
         planned = _plan(plain_line_ends(text), Path(name), project, (), f".{format}")
     except InputError as error:
         raise InputError(f"the text {error}") from None
-    return _run([planned], [], None, STEP_SECONDS)
+    return _run([planned], [], None, STEP_SECONDS, None)
 
 
 def _load_named(path: Path) -> str:
@@ -116,11 +122,14 @@ def _scan(text: str, path: Path, project: tex.Project, suffix: str) -> Iterator[
         yield from markdown.scan(source, start, project.expander, is_plain=suffix == ".txt")
 
 
-def _run(plans: list[Plan], notices: list[Notice], jobs: int | None, timeout: float) -> Report:
+def _run(
+    plans: list[Plan], notices: list[Notice], jobs: int | None, timeout: float, home: Path | None
+) -> Report:
     for planned in plans:
         _report_contradictions(planned, timeout)
     steps = [step for planned in plans for _, step in planned.items if step]
-    with closing(map_limited(judge, steps, jobs=jobs, timeout=timeout, unit="step")) as results:
+    work = partial(using, home, judge)
+    with closing(map_limited(work, steps, jobs=jobs, timeout=timeout, unit="step")) as results:
         outcomes = iter(list(results))
     findings: list[Finding] = []
     for planned in plans:

@@ -21,7 +21,7 @@ _VERBS = {
     "audit": "check every algebra step of a document",
     "lab": "copy out the course notebooks and open them in JupyterLab",
 }
-_BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+_BAD_INPUT, _INTERNAL, _INTERRUPTED, _PIPE_CLOSED = 2, 70, 130, 141
 _OPTION = re.compile(r"-h|-|--|--[a-z][a-z-]+(=.*)?", re.DOTALL)
 
 
@@ -29,28 +29,42 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    if sys.stderr is None:  # Else `print` would send messages to standard output.
+        sys.stderr = io.StringIO()
+    if sys.stdout is None:
+        return _fail("standard output is closed", _BAD_INPUT)
     try:
         try:
             return _run(sys.argv[1:] if argv is None else argv)
         finally:
-            if sys.stdout:
-                sys.stdout.flush()
+            sys.stdout.flush()
     except InputError as error:
-        print(f"pacsym: {error}", file=sys.stderr)
-        return _BAD_INPUT
+        return _fail(str(error), _BAD_INPUT)
     except KeyboardInterrupt:
-        print("pacsym: interrupted", file=sys.stderr)
-        return _INTERRUPTED
+        return _fail("interrupted", _INTERRUPTED)
     except BrokenPipeError:
-        _discard_output()
+        _discard(1, 2)
         return _PIPE_CLOSED
     except OSError as error:
-        print(f"pacsym: {error}", file=sys.stderr)
-        _discard_output()
-        return _BAD_INPUT
+        _discard(1)
+        return _fail(str(error), _BAD_INPUT)
+    except Exception:  # Python's own exit code would be 1, which means "refuted".
+        trace = import_module("traceback").format_exc()
+        return _fail(f"internal error, and no verdict; please report it\n{trace}", _INTERNAL)
+
+
+def _fail(message: str, code: int) -> int:
+    try:
+        print(f"pacsym: {message}", file=sys.stderr, flush=True)
+    except OSError:
+        _discard(2)
+    return code
 
 
 class _Parser(argparse.ArgumentParser):
+    def print_help(self, file: Any = None) -> None:
+        print(self.format_help(), end="", file=file)  # argparse would hide a failure to write.
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see `{self.prog} --help`)")
 
@@ -89,6 +103,7 @@ def _parse(parser: argparse.ArgumentParser, argv: Sequence[str]) -> argparse.Nam
     return argparse.Namespace(**{name: restore(value) for name, value in vars(args).items()})
 
 
-def _discard_output() -> None:
-    """Python flushes standard output at exit, and would report the same failure again."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+def _discard(*descriptors: int) -> None:
+    """Python flushes its streams at exit, and would report the same failure again."""
+    for descriptor in descriptors:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)

@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_json(parser)
     parser.add_argument("--github", action="store_true", help="print GitHub Actions annotations")
     parser.add_argument("--html", metavar="FILE", help="also write the report as one HTML page")
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
     common.add_jobs(parser)
     common.add_timeout(parser, STEP_SECONDS)
 
@@ -40,7 +41,13 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--json and --github both write to standard output: choose one")
     if args.html:
         _refuse_to_overwrite(args.html, [*args.files, *args.macros])
-    report = audit(*args.files, macros=args.macros, jobs=args.jobs, timeout=args.timeout)
+    report = audit(
+        *args.files,
+        macros=args.macros,
+        jobs=args.jobs,
+        timeout=args.timeout,
+        cache=not args.no_cache,
+    )
     if args.json:
         common.print_json(report.to_json())
     elif args.github:

@@ -46,6 +46,8 @@ def run(args: argparse.Namespace) -> int:
     if os.name == "posix" and os.geteuid() == 0:
         # Containers often have no other user. The server still asks for its token.
         command.append("--allow-root")
+    # The browser is sent to the file below; the address that is printed needs telling too.
+    command.append(f"--LabApp.default_url=/lab/tree/{_TOUR}")
     command += [*args.jupyter, str(folder / _TOUR)]
     if os.name == "posix":
         # JupyterLab takes this process's place, so that Ctrl-C reaches it alone.

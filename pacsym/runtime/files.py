@@ -5,8 +5,9 @@ from __future__ import annotations
 import codecs
 import json
 import os
+import re
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from pacsym.kernel.errors import InputError
@@ -14,22 +15,39 @@ from pacsym.kernel.errors import InputError
 FILE_BYTES = 32 << 20
 
 
+def _western(stray: Any) -> tuple[str, int]:
+    return stray.object[stray.start : stray.end].decode("cp1252", "replace"), stray.end
+
+
+# Byte by byte, since one stray é must not turn the x² of a UTF-8 file into xÂ².
+codecs.register_error("pacsym.western", _western)
+
+
 def read_text(path: str | os.PathLike[str]) -> str:
-    """The text of a file, or of standard input for "-". Bytes that are not UTF-8 become U+FFFD."""
+    """The text of a file, or of standard input for "-"."""
     try:
-        if path == "-":
-            content = sys.stdin.buffer.read(FILE_BYTES + 1)
-        else:
-            with open(path, "rb") as file:
-                content = file.read(FILE_BYTES + 1)
+        return load_text(path, FILE_BYTES)
+    except InputError as error:
+        name = "standard input" if path == "-" else str(path)[:200]
+        raise InputError(f"cannot read {name}: {error}") from None
+
+
+def load_text(path: str | os.PathLike[str], most_bytes: int) -> str:
+    """The one place where bytes become text. An InputError gives the cause alone."""
+    if path == "-" and sys.stdin is None:
+        raise InputError("it is closed")
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+            content = file.read(most_bytes + 1)
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {str(path)[:200]}: {_cause(error)}") from None
-    if len(content) > FILE_BYTES:
-        raise InputError(f"{path} is larger than {FILE_BYTES >> 20} MB")
-    # Windows PowerShell redirects output as UTF-16.
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = content.decode("utf-16" if wide else "utf-8-sig", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        raise InputError(_cause(error)) from None
+    if len(content) > most_bytes:
+        raise InputError(f"it is larger than {most_bytes >> 20} MB")
+    return plain_line_ends(content.decode(json.detect_encoding(content), "pacsym.western"))
+
+
+def plain_line_ends(text: str) -> str:
+    return re.sub(r"\r+\n|\r", "\n", text)
 
 
 def read_object(text: str, what: str) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from pacsym.kernel.errors import InputError
 from pacsym.runtime import host
+from pacsym.runtime.interrupts import brief_interrupt
 from pacsym.runtime.worker import DEFAULT_TIMEOUT, Stopped, Worker, read_timeout
 
 _Item = TypeVar("_Item")
@@ -63,12 +64,13 @@ def map_limited(
     threads = ThreadPoolExecutor(min(jobs or _cores(), _cores()))
     bar = tqdm(total=len(items), unit=unit, disable=None, leave=False)
     try:
-        for result in threads.map(call, items):
-            bar.update()
-            if sys.stdout.isatty():
-                bar.clear()  # The caller may print a line here.
-            yield result
-            bar.refresh()
+        with brief_interrupt():
+            for result in threads.map(call, items):
+                bar.update()
+                if sys.stdout and sys.stdout.isatty():
+                    bar.clear()  # The caller may print a line here.
+                yield result
+                bar.refresh()
     finally:
         with lock:
             closed.set()

@@ -23,6 +23,7 @@ from typing import Any, TypeVar
 
 from pacsym.kernel.errors import InputError
 from pacsym.runtime import host, serving
+from pacsym.runtime.interrupts import brief_interrupt
 
 DEFAULT_TIMEOUT = 10.0
 _STARTUP_SECONDS = 120.0
@@ -50,6 +51,7 @@ def read_timeout(timeout: object) -> float:
     raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
 
 
+@brief_interrupt()
 def run_limited(
     function: Callable[..., _Result], *args: object, timeout: float | None = DEFAULT_TIMEOUT
 ) -> _Result:

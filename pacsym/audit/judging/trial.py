@@ -10,9 +10,9 @@ from functools import lru_cache
 
 from flint import fmpq
 
+from pacsym.audit import cache
 from pacsym.audit.extract.hypotheses import Hypothesis, as_formula, integer, substituted
 from pacsym.audit.judging.trimming import is_evident, needed_hypotheses
-from pacsym.checking.decide import decide
 from pacsym.checking.stages import GLANCE
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import Undecided
@@ -28,7 +28,6 @@ from pacsym.kernel.language.terms import (
     variables,
 )
 from pacsym.kernel.numeric.evaluate import Undefined, value
-from pacsym.search import refute
 from pacsym.search.refute.domain import conditions
 from pacsym.syntax.plain import to_plain
 
@@ -224,9 +223,9 @@ def has_room(hypotheses: Sequence[Hypothesis]) -> bool:
 
 
 # Notes repeat their hypotheses, and a worker lives for many steps.
-_counterexample = lru_cache(4096)(refute.find_counterexample)
+_counterexample = lru_cache(4096)(cache.find_counterexample)
 
 
 @lru_cache(1024)
 def _decide(statement: Statement, effort: float) -> Verdict:
-    return decide(statement, effort=effort)
+    return cache.decide(statement, effort)

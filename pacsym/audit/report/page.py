@@ -9,8 +9,9 @@ from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
 
-from pacsym.audit.findings import Finding, Report
+from pacsym.audit.findings import Finding
 from pacsym.audit.report import text
+from pacsym.audit.report.result import Result
 from pacsym.kernel.language.parser import parse_term
 from pacsym.syntax.latex.names import name_to_latex
 from pacsym.syntax.latex.printer import to_latex
@@ -49,7 +50,7 @@ dt, small { opacity: .75; } dd { margin: 0; } dd span { display: inline-block; m
 """
 
 
-def as_page(report: Report) -> str:
+def as_page(report: Result) -> str:
     counts = "".join(
         f'<li style="--status: var(--{status})">'
         + (f'<a href="#{status}">' if count and status in _SECTIONS else "<a>")
@@ -73,7 +74,7 @@ def as_page(report: Report) -> str:
     )
 
 
-def _sections(report: Report) -> Iterator[str]:
+def _sections(report: Result) -> Iterator[str]:
     for status, (title, meaning) in _SECTIONS.items():
         if steps := [step for step in report.steps if step.status == status]:
             yield f'<h2 id="{status}">{title}</h2>\n<p>{meaning}</p>'

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
-from pacsym.audit.findings import Finding, Given, Report
+from pacsym.audit.findings import Finding, Given
 from pacsym.audit.read.sources import Location, Notice
+from pacsym.audit.report.result import Result
 
 _HEADLINES = {
     "refuted": "this step is false",
@@ -17,7 +18,7 @@ _HEADLINES = {
 _INTEGER = re.compile(r"floor\((\w+)\) == \1")
 
 
-def as_text(report: Report) -> str:
+def as_text(report: Result) -> str:
     blocks = [notice_as_text(notice) for notice in report.notices]
     for step in shown(report):
         head = f"{step.location}: {step.status}"
@@ -26,7 +27,7 @@ def as_text(report: Report) -> str:
     return "\n\n".join([*blocks, summary(report)])
 
 
-def as_github(report: Report) -> str:
+def as_github(report: Result) -> str:
     """Workflow commands, which GitHub shows beside the lines of a pull request."""
     lines = [
         _command(
@@ -43,7 +44,7 @@ def as_github(report: Report) -> str:
     return "\n".join([*lines, summary(report)])
 
 
-def shown(report: Report) -> list[Finding]:
+def shown(report: Result) -> list[Finding]:
     hidden = ("skipped",) if report.is_verbose else ("skipped", "proved")
     return [step for step in report.steps if step.status not in hidden]
 
@@ -69,7 +70,7 @@ def details(step: Finding) -> Iterator[tuple[str, str]]:
     return ((label, text) for label, text in lines.items() if text)
 
 
-def summary(report: Report) -> str:
+def summary(report: Result) -> str:
     counts = report.counts
     always = ("refuted", "proved")
     parts = [f"{count} {status}" for status, count in counts.items() if count or status in always]

@@ -1,0 +1,144 @@
+"""The searches' answers, kept between runs. The cache proposes; only the kernel's word counts.
+
+A stored proof is replayed against the statement that is asked, and a stored point is judged again.
+"Nothing was found" has no evidence, so it rests on the entry's checksum. An entry is one file,
+named by its question, in a folder named by the code that answered. A faulty entry is a miss.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import flint
+
+from pacsym.checking import decide as checking
+from pacsym.checking.evidence import judge_point
+from pacsym.checking.verdict import Verdict
+from pacsym.kernel.errors import InputError
+from pacsym.kernel.language.parser import parse_term
+from pacsym.kernel.language.terms import Statement, Term
+from pacsym.runtime.files import write_file
+from pacsym.search import refute
+from pacsym.syntax.plain import to_plain
+
+MOST_ENTRIES = 50_000
+_IDLE_SECONDS = 7 * 24 * 3600
+_FOLDERS = "verdicts-" + "[0-9a-f]" * 16
+
+_Item = TypeVar("_Item")
+_Answer = TypeVar("_Answer")
+_folder: ContextVar[Path | None] = ContextVar("folder", default=None)
+
+
+def open_home() -> Path | None:
+    """The cache's place, cleared of what is idle or overgrown. None if it is switched off."""
+    from platformdirs import user_cache_dir
+
+    setting = os.environ.get("PACSYM_CACHE", "")
+    if setting.lower() in ("off", "0", "no", "false"):
+        return None
+    home = Path(os.path.abspath(setting or user_cache_dir("pacsym", appauthor=False)))
+    with suppress(OSError):
+        for folder in home.glob(_FOLDERS):
+            is_idle = time.time() - folder.stat().st_mtime > _IDLE_SECONDS
+            if (is_idle and folder.name != _identity()) or len(os.listdir(folder)) > MOST_ENTRIES:
+                shutil.rmtree(folder, ignore_errors=True)
+    return home
+
+
+def using(home: Path | None, function: Callable[[_Item], _Answer], item: _Item) -> _Answer:
+    """Call the function with this cache behind its searches."""
+    previous = _folder.set(home / _identity() if home else None)
+    try:
+        return function(item)
+    finally:
+        _folder.reset(previous)
+
+
+def recall(
+    question: object,
+    work: Callable[[], _Answer],
+    store: Callable[[_Answer], object],
+    confirm: Callable[[Any], _Answer],
+) -> _Answer:
+    """The answer of `work`. `store` makes JSON of it; `confirm` checks that, or raises."""
+    if (folder := _folder.get()) is None:
+        return work()
+    name = _digest(f"{folder.name}{question!r}".encode())
+    with suppress(Exception):  # Whatever is wrong with an entry, the work is simply done again.
+        checksum, _, content = (folder / name).read_bytes().partition(b"\n")
+        if checksum.decode() == _digest(name.encode() + content):
+            return confirm(json.loads(content))
+    answer = work()
+    with suppress(OSError, InputError):
+        content = json.dumps(store(answer)).encode()
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_file(folder / name, f"{_digest(name.encode() + content)}\n".encode() + content)
+    return answer
+
+
+def decide(statement: Statement, effort: float) -> Verdict:
+    def store(verdict: Verdict) -> object:
+        return [verdict.status, verdict.certificate, _written(verdict.point), verdict.reason]
+
+    def confirm(entry: Any) -> Verdict:
+        status, certificate, point, reason = entry
+        if status == "unknown":
+            return Verdict("unknown", statement, str(reason))
+        if certificate:
+            verdict: Verdict | None = checking.replay_certificate(statement, certificate)
+        else:
+            verdict = judge_point(statement, _read(point))
+        if verdict is None or verdict.status != status or status == "rejected":
+            raise ValueError("the evidence does not bear out the entry")
+        return verdict
+
+    question = ("decide", statement, effort)
+    return recall(question, lambda: checking.decide(statement, effort=effort), store, confirm)
+
+
+def find_counterexample(statement: Statement, effort: float) -> dict[str, Term] | None:
+    def confirm(entry: Any) -> dict[str, Term] | None:
+        if entry is None:
+            return None
+        verdict = judge_point(statement, _read(entry))
+        if verdict is None or verdict.status != "refuted":
+            raise ValueError("the point is no counterexample")
+        return verdict.point
+
+    question = ("counterexample", statement, effort)
+    return recall(
+        question, lambda: refute.find_counterexample(statement, effort), _written, confirm
+    )
+
+
+def _written(point: dict[str, Term] | None) -> dict[str, str] | None:
+    return None if point is None else {name: to_plain(term) for name, term in point.items()}
+
+
+def _read(point: dict[str, str]) -> dict[str, Term]:
+    return {name: parse_term(text) for name, text in point.items()}
+
+
+@cache
+def _identity() -> str:
+    """A name that changes with any line of pacsym, with Python and with python-flint."""
+    package = Path(__file__).parents[1]
+    files = sorted(path for path in package.rglob("*") if path.suffix in (".py", ".json"))
+    code = b"\0".join(path.read_bytes() for path in files)
+    return "verdicts-" + _digest(f"{sys.version}{flint.__version__}".encode() + code)[:16]
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from pacsym.kernel.language.terms import Formula, Term
+from pacsym.kernel.language.terms import Formula, Relation, Term
 
 # A certificate, and the value of each variable of the statement that it proves.
 Application = tuple[dict[str, Any], dict[str, Term]]
@@ -23,3 +23,12 @@ class Hints:
     cases: tuple[Formula, ...] = ()
     # Lemmas to apply as they stand, in this order.
     applications: tuple[Application, ...] = ()
+    # A last case split, with hints of their own for the two sides.
+    fork: Fork | None = None
+
+
+@dataclass(frozen=True)
+class Fork:
+    condition: Relation
+    holds: Hints
+    fails: Hints

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from pacsym.algebra.relations import MIRRORED, as_formula, calls
 from pacsym.kernel.errors import InputError, Undecided
 from pacsym.kernel.language.parser import check_height
 from pacsym.kernel.language.terms import (
@@ -22,7 +23,6 @@ from pacsym.kernel.language.terms import (
     variables,
 )
 from pacsym.kernel.numeric import evaluate
-from pacsym.solving.steps import MIRRORED, as_formula, calls
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.reading import read_name, read_statement, read_term
 

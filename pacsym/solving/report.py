@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
+from pacsym.algebra.relations import is_lower_bound
 from pacsym.kernel.language.parser import parse
 from pacsym.kernel.language.terms import Formula, Relation, Term, Var, number, variables
 from pacsym.solving.numeric.decimals import rounded
 from pacsym.solving.problem import Problem
-from pacsym.solving.steps import Route, Step, is_lower_bound
+from pacsym.solving.steps import Rewrite, Route
 from pacsym.syntax.latex.printer import to_latex
 from pacsym.syntax.plain import to_plain
 
@@ -106,7 +107,7 @@ class Report:
         before = f"{write(number(least - 1))} will not do, and " if least > 1 else ""
         return f"{least}  [proved: {before}it holds at every integer from {least} on]"
 
-    def _chains(self) -> Iterator[tuple[str, tuple[Step, ...]]]:
+    def _chains(self) -> Iterator[tuple[str, tuple[Rewrite, ...]]]:
         """The steps that the two routes share are shown once."""
         exact = self.exact.steps if self.exact else ()
         sufficient = self.sufficient.steps if self.sufficient and not self._coincide else ()
@@ -154,7 +155,7 @@ def steps_as_latex(route: Route, is_proved: bool) -> str:
     return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
 
 
-def _why(step: Step, write: _Write) -> str:
+def _why(step: Rewrite, write: _Write) -> str:
     conditions = ", ".join(map(write, step.needs))
     return _prose(step.reason, write) + (f" (needs {conditions})" if conditions else "")
 
@@ -163,7 +164,7 @@ def _prose(text: str, write: _Write) -> str:
     return _FORMULA.sub(lambda match: write(parse(match[1])), text)
 
 
-def _arrow(step: Step) -> str:
+def _arrow(step: Rewrite) -> str:
     return r"\Longleftrightarrow" if step.is_equivalence else r"\Longleftarrow"
 
 

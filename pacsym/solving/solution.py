@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
+from pacsym.algebra.relations import as_formula
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import variables
@@ -14,7 +15,7 @@ from pacsym.runtime.worker import run_limited
 from pacsym.solving import report
 from pacsym.solving.certify.route_proofs import prove_steps
 from pacsym.solving.problem import Problem
-from pacsym.solving.steps import Route, as_formula
+from pacsym.solving.steps import Route
 from pacsym.syntax.plain import to_plain
 
 if TYPE_CHECKING:

@@ -2,49 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from pacsym.kernel.language.parser import parse_formula
+from pacsym.algebra.relations import is_strict
 from pacsym.kernel.language.terms import (
-    App,
-    Formula,
     Relation,
-    Statement,
     Term,
-    substitute,
-    subterms,
     variables,
 )
-
-MIRRORED = {"<": ">", "<=": ">=", ">=": "<=", ">": "<"}
-
-
-class Stuck(Exception):
-    """No rule applies. The message completes "there is no closed form, because ..."."""
+from pacsym.search.arguments import Lemma
 
 
 @dataclass(frozen=True)
-class Lemma:
-    """A general fact behind a step, in letters of its own, and what they stand for here."""
-
-    statement: Statement
-    # Intermediate bounds for its proof.
-    hints: tuple[Formula, ...] = ()
-    values: tuple[tuple[str, Term], ...] = ()
-
-    @classmethod
-    def of(
-        cls, claim: str, *given: str, integers: tuple[str, ...] = (), hints: tuple[str, ...] = ()
-    ) -> Lemma:
-        statement = Statement(parse_formula(claim), tuple(map(parse_formula, given)), integers)
-        return cls(statement, tuple(map(parse_formula, hints)))
-
-    def at(self, **values: Term) -> Lemma:
-        return replace(self, values=tuple(values.items()))
-
-
-@dataclass(frozen=True)
-class Step:
+class Rewrite:
     """A new form of the inequality, which implies the form before it where `conditions` hold."""
 
     relation: Relation
@@ -70,7 +40,7 @@ class Route:
     """Steps from an inequality to `variable sign threshold`."""
 
     start: Relation
-    steps: tuple[Step, ...]
+    steps: tuple[Rewrite, ...]
     bound: Relation
     # Conditions of the steps that do not follow from the givens and the bound.
     provided: tuple[Relation, ...] = ()
@@ -90,31 +60,3 @@ class Route:
         """What it takes for this lower bound, at that threshold, to imply the support's."""
         strict = is_strict(support.bound) and not is_strict(self.bound)
         return Relation(threshold, ">" if strict else ">=", support.threshold)
-
-
-def calls(relation: Relation, *functions: str) -> list[App]:
-    terms = (*subterms(relation.left), *subterms(relation.right))
-    return [term for term in terms if isinstance(term, App) and term.op in functions]
-
-
-def mirror(relation: Relation) -> Relation:
-    return Relation(relation.right, MIRRORED[relation.sign], relation.left)
-
-
-def is_lower_bound(relation: Relation) -> bool:
-    """Whether the left side has to be the large one."""
-    return relation.sign in (">", ">=")
-
-
-def as_formula(relation: Relation) -> Formula:
-    return Formula((relation.left, relation.right), (relation.sign,))
-
-
-def substituted(relation: Relation, values: dict[str, Term]) -> Relation:
-    return Relation(
-        substitute(relation.left, values), relation.sign, substitute(relation.right, values)
-    )
-
-
-def is_strict(relation: Relation) -> bool:
-    return relation.sign in ("<", ">")

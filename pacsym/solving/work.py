@@ -11,6 +11,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any, TypeVar
 
+from pacsym.algebra.relations import as_formula, is_lower_bound, is_strict, substituted
 from pacsym.checking.report import point_as_text
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
@@ -22,7 +23,7 @@ from pacsym.solving.numeric.crossing_search import NoAnswer, least_candidate, re
 from pacsym.solving.numeric.decimals import DIGITS, as_term, rounded
 from pacsym.solving.problem import Problem, is_true
 from pacsym.solving.solution import Solution
-from pacsym.solving.steps import Route, as_formula, is_lower_bound, is_strict, substituted
+from pacsym.solving.steps import Route
 from pacsym.solving.symbolic.routes import Routes, find_routes
 from pacsym.syntax.plain import to_plain
 

@@ -13,7 +13,7 @@ from pacsym.kernel.normal.normaliser import Goal, Normaliser
 from pacsym.kernel.normal.poly import Atom, Poly
 from pacsym.kernel.proof.certificate import statement_of
 from pacsym.kernel.proof.rules import opening
-from pacsym.search.hints import Hints
+from pacsym.search.hints import Fork, Hints
 from pacsym.search.prove.engine import Engine
 from pacsym.search.prove.forms import atoms, builder, grouped, numerator, outer_powers, unit
 from pacsym.search.prove.lemmas import instances, lemmas_in
@@ -41,10 +41,13 @@ class Preamble:
         seems_empty = self.goal.context.is_empty or not self._scene().cloud.size
         if seems_empty and self.engine.prove([self.goal], 4 * _BRIEF):
             return self._joined(self.goal)
-        if not hints.applications:  # whoever lists the lemmas to apply needs no guesses beside them
+        return self._follow(hints, "step ")
+
+    def _follow(self, hints: Hints, label: str) -> Plan | None:
+        if not (hints.applications or hints.fork):  # whoever lists the lemmas needs no guesses
             self._draw_consequences(self._scene().links)
         for place, (certificate, values) in enumerate(hints.applications, 1):
-            lemma = Lemma(f"step {place}", statement_of(certificate), certificate)
+            lemma = Lemma(f"{label}{place}", statement_of(certificate), certificate)
             if not self._extend(partial(_instance, lemma=lemma, values=values), needed=True):
                 return None
         for lemma in lemmas_in(hints):
@@ -55,9 +58,29 @@ class Preamble:
                 partial(_after_reading, relation=relation, step=_have), needed=True
             ):
                 return None
+        if hints.fork:
+            return self._fork(hints.fork, label)
         plan = _claim(self.goal, self.statement, hints)
         self.awaited = list(plan.leaves())
         return self._joined(plan) if self.engine.prove(self.awaited) else None
+
+    def _fork(self, fork: Fork, label: str) -> Plan | None:
+        def split(goal: Goal, term: Poly, sign: str) -> Plan:
+            plan = Plan(goal, "cases", term=-term if sign == ">" else term)
+            sides = (fork.holds, fork.fails) if sign == ">" else (fork.fails, fork.holds)
+            for position, hints in zip((-2, -1), sides, strict=True):
+                plan.expand(position, partial(branch, hints=hints, mark="ab"[position]))
+            return plan
+
+        def branch(goal: Goal, hints: Hints, mark: str) -> Goal | Plan:
+            inner = Preamble(self.statement, self.engine)
+            inner.goal = goal
+            if (plan := inner._follow(hints, label + mark)) is None:
+                raise Undecided("a side of the case split was not proved")
+            return plan
+
+        plan = _after_reading(self.goal, fork.condition, split)
+        return self._joined(plan) if self.engine.prove(plan.leaves()) else None
 
     def _scene(self) -> Scene:
         return self.engine.scene(self.goal.context)

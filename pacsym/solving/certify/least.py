@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pacsym.algebra.relations import as_formula
 from pacsym.checking.decide import decide
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.language.terms import Relation, Statement, Term, number
-from pacsym.solving.certify.proofs import LOOK, certify
+from pacsym.search.arguments import LOOK
+from pacsym.solving.certify.proofs import certify
 from pacsym.solving.certify.tails import judge, long_sum, prove_falling
 from pacsym.solving.numeric.crossing_search import NoAnswer, least_candidate
 from pacsym.solving.problem import Problem
-from pacsym.solving.steps import as_formula
 
 _MOST_RESTARTS = 4
 # If the tail resists a proof from its first integer, this many may be evaluated one by one.

@@ -9,18 +9,19 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
+from pacsym.algebra.arithmetic import ZERO
+from pacsym.algebra.parts import mentions
+from pacsym.algebra.relations import MIRRORED, as_formula, calls, excess, is_lower_bound, positive
 from pacsym.checking.decide import decide, replay_certificate
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.language.terms import App, Relation, Statement, Var, variables
 from pacsym.kernel.proof.certificate import statement_of
+from pacsym.search.arguments import GLANCE, LOOK, Lemma, applied, propose
 from pacsym.search.hints import Application
-from pacsym.solving.certify.proofs import GLANCE, LOOK, applied, certify, certify_from, propose
+from pacsym.solving.certify.proofs import certify, certify_from
 from pacsym.solving.certify.tails import long_sum, prove_falling
 from pacsym.solving.problem import Problem
-from pacsym.solving.steps import MIRRORED, Lemma, Route, Step, as_formula, calls, is_lower_bound
-from pacsym.solving.symbolic.algebra import ZERO
-from pacsym.solving.symbolic.parts import mentions
-from pacsym.solving.symbolic.signs import excess, positive
+from pacsym.solving.steps import Rewrite, Route
 
 _NEVER = as_formula(Relation(ZERO, ">", ZERO))
 
@@ -101,7 +102,7 @@ def _chain(problem: Problem, route: Route) -> list[Application] | None:
     return chain
 
 
-def _lemmas_for(problem: Problem, step: Step) -> list[Application]:
+def _lemmas_for(problem: Problem, step: Rewrite) -> list[Application]:
     branches = [proof for branch in step.branches for proof in _as_one(problem, branch)]
     return [*_each_part(step.relation), *branches, *(applied(step.lemma) if step.lemma else ())]
 

@@ -9,6 +9,8 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import lru_cache
 
+from pacsym.algebra.arithmetic import ZERO, replaced
+from pacsym.algebra.relations import as_formula, calls, substituted
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.language.terms import (
     App,
@@ -21,10 +23,9 @@ from pacsym.kernel.language.terms import (
     variables,
 )
 from pacsym.kernel.numeric import evaluate
-from pacsym.solving.certify.proofs import LOOK, applied, certify_from
+from pacsym.search.arguments import LOOK, applied
+from pacsym.solving.certify.proofs import certify_from
 from pacsym.solving.problem import Problem, is_true
-from pacsym.solving.steps import as_formula, calls, substituted
-from pacsym.solving.symbolic.algebra import ZERO, replaced
 from pacsym.solving.symbolic.binomials import falling_lemmas
 
 _MOST_WRITTEN_OUT = 16

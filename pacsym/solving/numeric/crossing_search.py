@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
+from pacsym.algebra.relations import calls
 from pacsym.kernel.errors import Undecided
 from pacsym.kernel.language.terms import (
     Term,
@@ -22,7 +23,6 @@ from pacsym.kernel.numeric import evaluate, numbers
 from pacsym.solving.numeric.decimals import DIGITS, from_rank, rank, rounded
 from pacsym.solving.numeric.probe import Probe
 from pacsym.solving.problem import Problem
-from pacsym.solving.steps import calls
 
 # Python prints integers of up to about 2^14000.
 MOST_BITS = 13_000

@@ -8,6 +8,8 @@ from itertools import chain
 
 from flint import arb, ctx, fmpq
 
+from pacsym.algebra.arithmetic import replaced, tidy
+from pacsym.algebra.relations import as_formula, calls
 from pacsym.kernel.errors import Undecided
 from pacsym.kernel.language.terms import (
     SIGNS,
@@ -23,8 +25,6 @@ from pacsym.kernel.numeric import evaluate, numbers
 from pacsym.kernel.numeric.evaluate import Finding
 from pacsym.kernel.numeric.numbers import Value
 from pacsym.solving.problem import Problem
-from pacsym.solving.steps import as_formula, calls
-from pacsym.solving.symbolic.algebra import replaced, tidy
 from pacsym.solving.symbolic.binomials import BinomialSum, binomial_sum
 
 _BITS = 96

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from pacsym.kernel.language.terms import App, Term, Var, substitute, variables
-from pacsym.solving.problem import Problem
-from pacsym.solving.steps import Lemma, Stuck
-from pacsym.solving.symbolic.algebra import (
+from pacsym.algebra.arithmetic import (
     ONE,
     ZERO,
     divide,
@@ -20,8 +17,11 @@ from pacsym.solving.symbolic.algebra import (
     subtract,
     tidy,
 )
+from pacsym.algebra.parts import Part, Stuck, mentions, split
+from pacsym.kernel.language.terms import App, Term, Var, substitute, variables
+from pacsym.search.arguments import Lemma
+from pacsym.solving.problem import Problem
 from pacsym.solving.symbolic.isolate import above, gap
-from pacsym.solving.symbolic.parts import Part, mentions, split
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import permutations
 
-from pacsym.kernel.language.parser import parse_term
-from pacsym.kernel.language.terms import App, Relation, Term, app, number, substitute, variables
-from pacsym.solving.steps import MIRRORED, Lemma, Step, Stuck
-from pacsym.solving.symbolic.algebra import (
+from pacsym.algebra.arithmetic import (
     HALF,
     ONE,
     TWO,
@@ -26,14 +23,19 @@ from pacsym.solving.symbolic.algebra import (
     subtract,
     tidy,
 )
+from pacsym.algebra.parts import Part, Stuck, split
+from pacsym.algebra.polish import polish
+from pacsym.algebra.relations import MIRRORED, positive
+from pacsym.kernel.language.parser import parse_term
+from pacsym.kernel.language.terms import App, Relation, Term, app, number, substitute, variables
+from pacsym.search.arguments import Lemma
+from pacsym.solving.steps import Rewrite
 from pacsym.solving.symbolic.isolate import above, gap
-from pacsym.solving.symbolic.parts import Part, split
-from pacsym.solving.symbolic.polish import polish
-from pacsym.solving.symbolic.signs import Signs, positive
+from pacsym.solving.symbolic.signs import Signs
 from pacsym.syntax.plain import to_plain
 
 
-def quadratic(relation: Relation, signs: Signs, exact: bool) -> Step | None:
+def quadratic(relation: Relation, signs: Signs, exact: bool) -> Rewrite | None:
     """The larger root, where the relation is quadratic in a power of the unknown.
 
     Where there may be no root, the exact step has a proviso, and the other takes the vertex.
@@ -76,7 +78,7 @@ def quadratic(relation: Relation, signs: Signs, exact: bool) -> Step | None:
     reason = f"the larger root of a quadratic in `{to_plain(y)}`"
     chooses = positive(x) not in conditions or signs.of(c) != -1
     bound = Relation(y, sign, root)
-    return Step(bound, reason, tuple(conditions), not clipped, lemma=lemma, chooses=chooses)
+    return Rewrite(bound, reason, tuple(conditions), not clipped, lemma=lemma, chooses=chooses)
 
 
 @dataclass(frozen=True)
@@ -157,7 +159,7 @@ def log_linear(relation: Relation, signs: Signs) -> LogLinear | None:
     return LogLinear(y, sign, polish(a), polish(b), polish(c), rising, domain)
 
 
-def lambert(shape: LogLinear, signs: Signs, last: bool = True) -> Step:
+def lambert(shape: LogLinear, signs: Signs, last: bool = True) -> Rewrite:
     """The last crossing, or the first. With b < 0 there is only one."""
     conditions = [*shape.domain, positive(shape.a), signs.condition(shape.b)]
     sign, z, t = shape.sign, shape.argument, shape.scaled(signs)
@@ -182,10 +184,10 @@ def lambert(shape: LogLinear, signs: Signs, last: bool = True) -> Step:
     signs.grant(crossing)
     reason = f"Lambert's W, branch {branch}"
     bound, chooses = Relation(shape.y, sign, crossing), signs.decide(shape.b) > 0
-    return Step(bound, reason, tuple(conditions), lemma=lemma, chooses=chooses)
+    return Rewrite(bound, reason, tuple(conditions), lemma=lemma, chooses=chooses)
 
 
-def tangent(shape: LogLinear, signs: Signs, last: bool = True) -> Step | None:
+def tangent(shape: LogLinear, signs: Signs, last: bool = True) -> Rewrite | None:
     """An elementary bound on the safe side of `lambert`."""
     a, b, y, sign, t = shape.a, shape.b, shape.y, shape.sign, shape.scaled(signs)
     conditions = (*shape.domain, positive(a), signs.condition(b))
@@ -198,7 +200,7 @@ def tangent(shape: LogLinear, signs: Signs, last: bool = True) -> Step | None:
             t=t, z=z
         )
         reason = f"`{edge} {'>=' if shape.is_large else '<='} lambertw(z)`"
-        return Step(Relation(y, sign, bound), reason, conditions, exact=False, lemma=lemma)
+        return Rewrite(Relation(y, sign, bound), reason, conditions, exact=False, lemma=lemma)
     u = divide(shape.overlap, b)
     if not shape.is_large:
         if shape.rising != last:
@@ -207,13 +209,13 @@ def tangent(shape: LogLinear, signs: Signs, last: bool = True) -> Step | None:
         lemma = Lemma.of(f"t {sign} log(t) + u", "t >= 1", f"t {sign} u").at(t=t, u=u)
         near = Relation(y, sign, polish(divide(shape.overlap, a)))
         reason = f"`{to_plain(log(y))}` is at least `{to_plain(log(middle.right))}`"
-        return Step(near, reason, (*conditions, middle), exact=False, lemma=lemma)
+        return Rewrite(near, reason, (*conditions, middle), exact=False, lemma=lemma)
     if shape.rising != last:
         signs.grant(bound := exp(expand(divide(shape.c, negate(b)))))
         small = Relation(y, MIRRORED[sign], bound)
-        return Step(small, f"drop `{to_plain(multiply(a, y))}`", conditions, exact=False)
+        return Rewrite(small, f"drop `{to_plain(multiply(a, y))}`", conditions, exact=False)
     bound = multiply(divide(E, subtract(E, ONE)), polish(divide(shape.overlap, a)))
     touching = polish(multiply(E, divide(b, a)))
     reason = f"`{to_plain(log(y))}` lies below its tangent at `{to_plain(touching)}`"
     lemma = Lemma.of(f"t {sign} log(t) + u", "t > 0", f"t {sign} e/(e - 1)*u").at(t=t, u=u)
-    return Step(Relation(y, sign, bound), reason, conditions, exact=False, lemma=lemma)
+    return Rewrite(Relation(y, sign, bound), reason, conditions, exact=False, lemma=lemma)

@@ -5,9 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from pacsym.kernel.language.terms import App, Relation, Term, Var, app, number, subterms
-from pacsym.solving.steps import Lemma
-from pacsym.solving.symbolic.algebra import (
+from pacsym.algebra.arithmetic import (
     HALF,
     ONE,
     ZERO,
@@ -27,9 +25,12 @@ from pacsym.solving.symbolic.algebra import (
     subtract,
     summands,
 )
+from pacsym.algebra.parts import Part, apart, join, mentions, split
+from pacsym.algebra.relations import positive
+from pacsym.kernel.language.terms import App, Relation, Term, Var, app, number, subterms
+from pacsym.search.arguments import Lemma
 from pacsym.solving.symbolic.binomials import BinomialSum, binomial_sum, chernoff
-from pacsym.solving.symbolic.parts import Part, apart, join, mentions, split
-from pacsym.solving.symbolic.signs import Signs, positive
+from pacsym.solving.symbolic.signs import Signs
 from pacsym.syntax.plain import to_plain
 
 

@@ -6,9 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
-from pacsym.kernel.language.terms import App, Relation, Term, Var, app
-from pacsym.solving.steps import MIRRORED, Lemma, Step, is_lower_bound, is_strict, mirror
-from pacsym.solving.symbolic.algebra import (
+from pacsym.algebra.arithmetic import (
     HALF,
     ONE,
     TWO,
@@ -29,9 +27,13 @@ from pacsym.solving.symbolic.algebra import (
     summands,
     tidy,
 )
-from pacsym.solving.symbolic.parts import Part, apart, join, mentions, split
-from pacsym.solving.symbolic.polish import polish
-from pacsym.solving.symbolic.signs import Signs, excess, positive
+from pacsym.algebra.parts import Part, apart, join, mentions, split
+from pacsym.algebra.polish import polish
+from pacsym.algebra.relations import MIRRORED, excess, is_lower_bound, is_strict, mirror, positive
+from pacsym.kernel.language.terms import App, Relation, Term, Var, app
+from pacsym.search.arguments import Lemma
+from pacsym.solving.steps import Rewrite
+from pacsym.solving.symbolic.signs import Signs
 from pacsym.syntax.plain import to_plain
 
 _MOST_STEPS = 40
@@ -41,10 +43,10 @@ def is_isolated(relation: Relation, x: Var) -> bool:
     return relation.left == x and not mentions(relation.right, x)
 
 
-def isolate(relation: Relation, signs: Signs) -> list[Step]:
+def isolate(relation: Relation, signs: Signs) -> list[Rewrite]:
     """Go as far towards `x sign threshold` as these steps can."""
     x = signs.x
-    steps: list[Step] = []
+    steps: list[Rewrite] = []
     if not mentions(relation.left, x):
         relation = mirror(relation)
     seen = {relation}
@@ -68,7 +70,7 @@ def above(relation: Relation) -> str:
     return ">" if is_strict(relation) else ">="
 
 
-def _undo(relation: Relation, signs: Signs) -> Step | None:
+def _undo(relation: Relation, signs: Signs) -> Rewrite | None:
     """Undo the outermost operation of the left side, if the unknown is in one place there."""
     x, side, other = signs.x, relation.left, relation.right
     if mentions(other, x):
@@ -78,7 +80,7 @@ def _undo(relation: Relation, signs: Signs) -> Step | None:
         if constant == ZERO:
             return None
         moved = Relation(subtract(side, constant), relation.sign, polish(subtract(other, constant)))
-        return Step(moved, f"move the terms without `{x.name}` across")
+        return Rewrite(moved, f"move the terms without `{x.name}` across")
     scale, others = apart(side, x)
     if len(varying := factors(others)[1]) != 1:
         return None
@@ -86,7 +88,7 @@ def _undo(relation: Relation, signs: Signs) -> Step | None:
     if scale != ONE:
         sign = relation.sign if signs.decide(scale) > 0 else MIRRORED[relation.sign]
         divided = Relation(power(base, exponent), sign, polish(divide(other, scale)))
-        return Step(divided, f"divide by `{to_plain(scale)}`", (signs.condition(scale),))
+        return Rewrite(divided, f"divide by `{to_plain(scale)}`", (signs.condition(scale),))
     if exponent == ONE:
         return _undo_function(relation, signs)
     if not mentions(base, x):
@@ -115,22 +117,22 @@ def may_ask_nothing(relation: Relation, signs: Signs) -> bool:
     return signs.of(exponent) == 1 and signs.is_open(relation.right)
 
 
-def take_root(relation: Relation, signs: Signs) -> Step:
+def take_root(relation: Relation, signs: Signs) -> Rewrite:
     """For `root_may_not_exist`: that the root exists becomes a proviso."""
     [(base, exponent)] = factors(relation.left)[1].items()
     return _undo_power(base, exponent, relation, signs.supposing(relation.right))
 
 
-def _undo_exponential(base: Term, exponent: Term, relation: Relation, signs: Signs) -> Step:
+def _undo_exponential(base: Term, exponent: Term, relation: Relation, signs: Signs) -> Rewrite:
     conditions = (signs.require(relation.right), signs.require(base))
     logged = Relation(
         multiply(exponent, log(base)), relation.sign, polish(open_log(relation.right))
     )
     lemma = Lemma.of(f"exp(u) {relation.sign} c", "c > 0", f"u {relation.sign} log(c)")
-    return Step(logged, "take logs", conditions, lemma=lemma.at(u=logged.left, c=relation.right))
+    return Rewrite(logged, "take logs", conditions, lemma=lemma.at(u=logged.left, c=relation.right))
 
 
-def _undo_power(base: Term, exponent: Term, relation: Relation, signs: Signs) -> Step:
+def _undo_power(base: Term, exponent: Term, relation: Relation, signs: Signs) -> Rewrite:
     increasing = signs.decide(exponent) > 0
     whole = rational(exponent)
     inverse = divide(ONE, exponent)
@@ -143,7 +145,7 @@ def _undo_power(base: Term, exponent: Term, relation: Relation, signs: Signs) ->
     names = {Fraction(-1): "take reciprocals", Fraction(2): "take square roots"}
     reason = "square" if exponent == HALF else names.get(whole or Fraction(0))
     lemma = _power_lemma(sign, base, exponent, relation.right) if increasing else None
-    return Step(
+    return Rewrite(
         Relation(base, sign, polish(power(relation.right, inverse))),
         reason or f"raise to the power `{to_plain(inverse)}`",
         conditions,
@@ -160,34 +162,34 @@ def _power_lemma(sign: str, base: Term, exponent: Term, other: Term) -> Lemma:
     return Lemma.of(f"{raised} {sign} c", *ranges, f"u {sign} {root}").at(u=base, c=other)
 
 
-def _undo_function(relation: Relation, signs: Signs) -> Step | None:
+def _undo_function(relation: Relation, signs: Signs) -> Rewrite | None:
     side, sign, other = relation.left, relation.sign, relation.right
     match side:
         case App("log", (inner,)):
-            return Step(Relation(inner, sign, exp(other)), "exponentiate", (positive(inner),))
+            return Rewrite(Relation(inner, sign, exp(other)), "exponentiate", (positive(inner),))
         case App("log2", (inner,)):
             raised = Relation(inner, sign, power(TWO, other))
-            return Step(raised, "exponentiate", (positive(inner),))
+            return Rewrite(raised, "exponentiate", (positive(inner),))
         case App("sinh", (inner,)):
             root = power(add(power(other, TWO), ONE), HALF)
-            return Step(Relation(inner, sign, log(add(other, root))), "invert sinh")
+            return Rewrite(Relation(inner, sign, log(add(other, root))), "invert sinh")
         case App("tanh", (inner,)):
             ends = add(ONE, other), subtract(ONE, other)
             inverted = Relation(inner, sign, multiply(HALF, log(divide(*ends))))
-            return Step(inverted, "invert tanh", tuple(map(signs.require, ends)))
+            return Rewrite(inverted, "invert tanh", tuple(map(signs.require, ends)))
         case App("floor" | "ceil" as op, (inner,)):
             # The least integer on the upper side of the relation, and the one before it.
             first = app("ceil", other) if sign in (">=", "<") else add(app("floor", other), ONE)
             edge = first if op == "floor" else subtract(first, ONE)
             rising, falling = (">=", "<") if op == "floor" else (">", "<=")
             unrounded = Relation(inner, rising if is_lower_bound(relation) else falling, edge)
-            return Step(unrounded, f"{op} is an integer")
+            return Rewrite(unrounded, f"{op} is an integer")
     return None
 
 
-def _regroup(relation: Relation, signs: Signs) -> Step | None:
+def _regroup(relation: Relation, signs: Signs) -> Rewrite | None:
     parts = gap(relation, signs.x)
-    moves: tuple[Callable[[list[Part], str, Signs], Step | None], ...] = (
+    moves: tuple[Callable[[list[Part], str, Signs], Rewrite | None], ...] = (
         _collect,
         _take_logs,
         _clear_denominator,
@@ -205,7 +207,7 @@ def _domain(parts: list[Part], x: Var) -> tuple[Relation, ...]:
     return () if is_linear else (positive(x),)
 
 
-def _collect(parts: list[Part], sign: str, signs: Signs) -> Step | None:
+def _collect(parts: list[Part], sign: str, signs: Signs) -> Rewrite | None:
     varying = [part for part in parts if not part.is_constant]
     if len(varying) != 1 or len(factors(varying[0].shape.term(signs.x))[1]) != 1:
         return None
@@ -215,14 +217,14 @@ def _collect(parts: list[Part], sign: str, signs: Signs) -> Step | None:
         collected = Relation(part.negated().term(signs.x), MIRRORED[sign], polish(constant))
     else:
         collected = Relation(part.term(signs.x), sign, polish(negate(constant)))
-    return Step(collected, f"collect the terms in `{signs.x.name}`")
+    return Rewrite(collected, f"collect the terms in `{signs.x.name}`")
 
 
-def _take_logs(parts: list[Part], sign: str, signs: Signs) -> Step | None:
+def _take_logs(parts: list[Part], sign: str, signs: Signs) -> Rewrite | None:
     x, rates = signs.x, list(dict.fromkeys(part.rate for part in parts))
     if len(rates) == 1 and rates[0] != ZERO:
         divided = arrange([replace(part, rate=ZERO) for part in parts], sign, x)
-        return Step(divided, f"divide by `{to_plain(exp(rates[0]))}`")
+        return Rewrite(divided, f"divide by `{to_plain(exp(rates[0]))}`")
     if len(rates) != 2:
         return None
     groups = [[part for part in parts if part.rate == rate] for rate in rates]
@@ -234,10 +236,10 @@ def _take_logs(parts: list[Part], sign: str, signs: Signs) -> Step | None:
     amounts = [join((replace(part, rate=ZERO) for part in side), x) for side in sides]
     conditions = tuple(map(signs.require, amounts))
     large, small = (add(log(a), side[0].rate) for a, side in zip(amounts, sides, strict=True))
-    return Step(arrange(split(subtract(large, small), x), sign, x), "take logs", conditions)
+    return Rewrite(arrange(split(subtract(large, small), x), sign, x), "take logs", conditions)
 
 
-def _clear_denominator(parts: list[Part], sign: str, signs: Signs) -> Step | None:
+def _clear_denominator(parts: list[Part], sign: str, signs: Signs) -> Rewrite | None:
     # Beside a root of the unknown, this would only make a cubic.
     if any((rational(part.degree) or Fraction(0)).denominator != 1 for part in parts):
         return None
@@ -249,7 +251,7 @@ def _clear_denominator(parts: list[Part], sign: str, signs: Signs) -> Step | Non
                 size = negate(base) if (signs.of(base) or (-1 if hopeless else 1)) < 0 else base
                 denominator = power(size, negate(exponent))
                 cleared = add(*(multiply(p.term(signs.x), denominator) for p in parts))
-                return Step(
+                return Rewrite(
                     arrange(split(cleared, signs.x), sign, signs.x),
                     f"multiply by `{to_plain(denominator)}`",
                     (signs.require(size),),
@@ -257,7 +259,7 @@ def _clear_denominator(parts: list[Part], sign: str, signs: Signs) -> Step | Non
     return None
 
 
-def _balance(parts: list[Part], sign: str, signs: Signs) -> Step | None:
+def _balance(parts: list[Part], sign: str, signs: Signs) -> Rewrite | None:
     """Two parts: bring the powers of x together, and remove a root or a power of the rest."""
     x = signs.x
     if len(parts) != 2 or any(part.rate != ZERO for part in parts):
@@ -275,7 +277,7 @@ def _balance(parts: list[Part], sign: str, signs: Signs) -> Step | None:
     if not found:
         divisor = multiply(first.coefficient, power(x, second.degree))
         divided = Relation(power(x, negate(shift)), sign, polish(ratio))
-        return Step(divided, f"divide by `{to_plain(divisor)}`", (condition,))
+        return Rewrite(divided, f"divide by `{to_plain(divisor)}`", (condition,))
     [(base, exponent)] = found.items()
     other = multiply(ratio, power(x, shift))
     step = _undo_power(base, exponent, Relation(first.rest, sign, other), signs)

@@ -5,9 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
-from pacsym.kernel.language.terms import App, Relation, Term, Var, number
-from pacsym.solving.steps import Lemma, Step, calls, is_lower_bound
-from pacsym.solving.symbolic.algebra import (
+from pacsym.algebra.arithmetic import (
     ONE,
     ZERO,
     add,
@@ -24,11 +22,15 @@ from pacsym.solving.symbolic.algebra import (
     summands,
     tidy,
 )
+from pacsym.algebra.parts import Part, join, mentions
+from pacsym.algebra.polish import polish
+from pacsym.algebra.relations import calls, is_lower_bound, positive
+from pacsym.kernel.language.terms import App, Relation, Term, Var, number
+from pacsym.search.arguments import Lemma
+from pacsym.solving.steps import Rewrite
 from pacsym.solving.symbolic.estimates import dominant, estimate, root, shortfall
 from pacsym.solving.symbolic.isolate import above, arrange, gap
-from pacsym.solving.symbolic.parts import Part, join, mentions
-from pacsym.solving.symbolic.polish import polish
-from pacsym.solving.symbolic.signs import Signs, positive
+from pacsym.solving.symbolic.signs import Signs
 from pacsym.syntax.plain import to_plain
 
 
@@ -41,7 +43,7 @@ def has_awkward_piece(relation: Relation, signs: Signs) -> bool:
     return sum(bool(shortfall(base, signs)) for base in bases) == 1
 
 
-def simplify_piece(relation: Relation, signs: Signs) -> Step | None:
+def simplify_piece(relation: Relation, signs: Signs) -> Rewrite | None:
     """Bound one awkward piece, on whichever side it is."""
     left, right, large = tidy(relation.left), tidy(relation.right), is_lower_bound(relation)
     if found := estimate(left, not large, signs):
@@ -51,7 +53,7 @@ def simplify_piece(relation: Relation, signs: Signs) -> Step | None:
     else:
         return None
     simpler = Relation(left, relation.sign, right)
-    return Step(simpler, found.reason, found.conditions, exact=False, lemma=found.lemma)
+    return Rewrite(simpler, found.reason, found.conditions, exact=False, lemma=found.lemma)
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class _Demand:
     decay: Term
 
 
-def absorb(relation: Relation, signs: Signs) -> Step | None:
+def absorb(relation: Relation, signs: Signs) -> Rewrite | None:
     """Remove a power of the unknown that lies between the highest power and the constant.
 
     The relation is read as `y >= sum of a*y^(1-r)`, for the power y of the unknown that will make
@@ -82,7 +84,7 @@ def absorb(relation: Relation, signs: Signs) -> Step | None:
     chosen = max(uneven, key=lambda demand: mentions(demand.amount, x))
     term, rest = terms.pop(chosen), add(*terms.values())
     if signs.of(chosen.amount, strict=False) == -1:
-        return Step(
+        return Rewrite(
             Relation(y, sign, rest), f"drop `{to_plain(negate(term))}`", (positive(x),), False
         )
     inverse = divide(degree, chosen.decay)
@@ -94,12 +96,12 @@ def absorb(relation: Relation, signs: Signs) -> Step | None:
             y, sign, add(lifted.term, *map(polish, summands(distribute(inverse, rest))))
         )
         lemma = _absorption(sign, divide(ONE, inverse), True, y=y, a=lifted.term, b=rest)
-        return Step(bound, f"weighted AM-GM, {shown}", conditions, exact=False, lemma=lemma)
+        return Rewrite(bound, f"weighted AM-GM, {shown}", conditions, exact=False, lemma=lemma)
     conditions += tuple(signs.require(other, strict=False) for other in terms.values())
     bound = Relation(y, sign, add(lifted.term, rest))
     lemma = _absorption(sign, divide(ONE, inverse), False, y=y, a=lifted.term, b=rest)
     reason = f"a share below 1 is at most its root, {shown}"
-    return Step(bound, reason, conditions, exact=False, lemma=lemma)
+    return Rewrite(bound, reason, conditions, exact=False, lemma=lemma)
 
 
 def _absorption(sign: str, weight: Term, is_mean: bool, **values: Term) -> Lemma:
@@ -164,14 +166,14 @@ def _log_order(term: Term, x: Var) -> Fraction | None:
     return total
 
 
-def _flatten_root(y: Term, sign: str, amount: Term, x: Var) -> Step | None:
+def _flatten_root(y: Term, sign: str, amount: Term, x: Var) -> Rewrite | None:
     """Bound a root of a logarithm by a line, where it stands beside the logarithm itself."""
     for summand in summands(amount):
         for base, exponent in factors(summand)[1].items():
             if mentions(base, x) and 0 < (rational(exponent) or 0) < 1:
                 line = add(multiply(exponent, base), subtract(ONE, exponent))
                 flat = multiply(divide(summand, power(base, exponent)), line)
-                return Step(
+                return Rewrite(
                     Relation(y, sign, add(amount, negate(summand), flat)),
                     f"`{to_plain(Relation(power(base, exponent), '<=', line))}`",
                     (positive(base, strict=False),),
@@ -180,12 +182,12 @@ def _flatten_root(y: Term, sign: str, amount: Term, x: Var) -> Step | None:
     return None
 
 
-def clip(relation: Relation) -> Step:
+def clip(relation: Relation) -> Rewrite:
     clipped = Relation(relation.left, relation.sign, App("max", (relation.right, ZERO)))
-    return Step(clipped, "a negative right side asks nothing", exact=False)
+    return Rewrite(clipped, "a negative right side asks nothing", exact=False)
 
 
-def drop_exponential(relation: Relation, signs: Signs) -> Step | None:
+def drop_exponential(relation: Relation, signs: Signs) -> Rewrite | None:
     """Of several exponentials, leave out one that helps and dies away."""
     x, parts = signs.x, gap(relation, signs.x)
     rates = [rate for rate in dict.fromkeys(part.rate for part in parts) if rate != ZERO]
@@ -193,7 +195,7 @@ def drop_exponential(relation: Relation, signs: Signs) -> Step | None:
         helpful = join((part for part in parts if part.rate == rate), x)
         if signs.of(rate) == -1 and signs.of(helpful) == 1:
             rest = arrange([part for part in parts if part.rate != rate], above(relation), x)
-            return Step(rest, f"drop `{to_plain(helpful)}`", (positive(helpful),), exact=False)
+            return Rewrite(rest, f"drop `{to_plain(helpful)}`", (positive(helpful),), exact=False)
     return None
 
 

@@ -6,20 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from pacsym.kernel.language.terms import App, Relation, Term, Var, substitute, subterms, variables
-from pacsym.solving.problem import Problem
-from pacsym.solving.steps import (
-    MIRRORED,
-    Lemma,
-    Route,
-    Step,
-    Stuck,
-    is_lower_bound,
-    is_strict,
-    mirror,
-    substituted,
-)
-from pacsym.solving.symbolic.algebra import (
+from pacsym.algebra.arithmetic import (
     ONE,
     ZERO,
     add,
@@ -30,6 +17,20 @@ from pacsym.solving.symbolic.algebra import (
     subtract,
     tidy,
 )
+from pacsym.algebra.parts import Stuck, join, mentions
+from pacsym.algebra.relations import (
+    MIRRORED,
+    excess,
+    is_lower_bound,
+    is_strict,
+    mirror,
+    positive,
+    substituted,
+)
+from pacsym.kernel.language.terms import App, Relation, Term, Var, substitute, subterms, variables
+from pacsym.search.arguments import Lemma
+from pacsym.solving.problem import Problem
+from pacsym.solving.steps import Rewrite, Route
 from pacsym.solving.symbolic.crossings import LogLinear, lambert, log_linear, quadratic, tangent
 from pacsym.solving.symbolic.isolate import (
     above,
@@ -40,7 +41,6 @@ from pacsym.solving.symbolic.isolate import (
     root_may_not_exist,
     take_root,
 )
-from pacsym.solving.symbolic.parts import join, mentions
 from pacsym.solving.symbolic.relax import (
     absorb,
     clip,
@@ -49,12 +49,12 @@ from pacsym.solving.symbolic.relax import (
     share_out,
     simplify_piece,
 )
-from pacsym.solving.symbolic.signs import Signs, excess, positive
+from pacsym.solving.symbolic.signs import Signs
 from pacsym.syntax.plain import to_plain
 
 _MOST_ROUNDS = 14
 # The step that follows once `isolate` has done what it can.
-_Rule = Callable[[Relation, Signs], Step | None]
+_Rule = Callable[[Relation, Signs], Rewrite | None]
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def find_routes(problem: Problem) -> Routes:
 
 def _walk(start: Relation, signs: Signs, rule: _Rule) -> Route:
     x, relation = signs.x, start
-    steps: list[Step] = []
+    steps: list[Rewrite] = []
     is_awkward = False
     for _ in range(_MOST_ROUNDS):
         if not _varies(relation, x):
@@ -129,7 +129,7 @@ def _varies(relation: Relation, x: Var) -> bool:
     return mentions(excess(relation), x)
 
 
-def _exact_rule(relation: Relation, signs: Signs) -> Step | None:
+def _exact_rule(relation: Relation, signs: Signs) -> Rewrite | None:
     if shape := log_linear(relation, signs):
         return lambert(shape, signs, _wants_last(shape, signs))
     if root_may_not_exist(relation, signs):
@@ -137,7 +137,7 @@ def _exact_rule(relation: Relation, signs: Signs) -> Step | None:
     return quadratic(relation, signs, exact=True) or _by_cases(relation, signs, _exact_rule)
 
 
-def _sufficient_rule(relation: Relation, signs: Signs) -> Step | None:
+def _sufficient_rule(relation: Relation, signs: Signs) -> Rewrite | None:
     if shape := log_linear(relation, signs):
         return tangent(shape, signs, _wants_last(shape, signs))
     if root_may_not_exist(relation, signs):
@@ -166,7 +166,7 @@ def _wants_last(shape: LogLinear, signs: Signs) -> bool:
     return not signs.follows(Relation(shape.right_side, ">=", shape.b))
 
 
-def _by_cases(relation: Relation, signs: Signs, rule: _Rule) -> Step | None:
+def _by_cases(relation: Relation, signs: Signs, rule: _Rule) -> Rewrite | None:
     """Solve for each argument of a maximum or a minimum."""
     x, parts = signs.x, gap(relation, signs.x)
     for part in parts:
@@ -189,7 +189,7 @@ def _by_cases(relation: Relation, signs: Signs, rule: _Rule) -> Step | None:
     return None
 
 
-def _combine(cases: list[Relation], needs_all: bool, signs: Signs, rule: _Rule) -> Step:
+def _combine(cases: list[Relation], needs_all: bool, signs: Signs, rule: _Rule) -> Rewrite:
     x = signs.x
     fixed = [case for case in cases if not _varies(case, x)]
     if fixed == cases or (fixed and not needs_all):
@@ -199,7 +199,7 @@ def _combine(cases: list[Relation], needs_all: bool, signs: Signs, rule: _Rule) 
     if len({route.bound.sign for route in routes}) != 1:
         raise Stuck(f"its cases pull `{x.name}` in different directions")
     op = "max" if needs_all == is_lower_bound(routes[0].bound) else "min"
-    return Step(
+    return Rewrite(
         replace(routes[0].bound, right=_extreme(op, [route.threshold for route in routes])),
         "solve each case",
         (*conditions, *(condition for route in routes for condition in route.conditions)),
@@ -214,7 +214,7 @@ def _extreme(op: str, terms: list[Term]) -> Term:
     return distinct[0] if len(distinct) == 1 else App(op, distinct)
 
 
-def _by_shift(relation: Relation, signs: Signs, rule: _Rule) -> list[Step]:
+def _by_shift(relation: Relation, signs: Signs, rule: _Rule) -> list[Rewrite]:
     """Solve for `m - 1` before clearing a denominator can hide that m is nowhere else."""
     inner = _repeated(relation, signs.x)
     if inner is None or mentions(subtract(inner, signs.x), signs.x):
@@ -222,7 +222,7 @@ def _by_shift(relation: Relation, signs: Signs, rule: _Rule) -> list[Step]:
     return _by_substitution(relation, signs, rule)
 
 
-def _by_substitution(relation: Relation, signs: Signs, rule: _Rule) -> list[Step]:
+def _by_substitution(relation: Relation, signs: Signs, rule: _Rule) -> list[Rewrite]:
     x, whole = signs.x, excess(relation)
     if (inner := _repeated(relation, x)) is None:
         return []
@@ -240,9 +240,9 @@ def _repeated(relation: Relation, x: Var) -> Term | None:
     return next((term for term in repeated if not mentions(replaced(whole, term, ONE), x)), None)
 
 
-def _put_back(step: Step, name: str, inner: Term) -> Step:
+def _put_back(step: Rewrite, name: str, inner: Term) -> Rewrite:
     back, lemma = {name: inner}, step.lemma
-    return Step(
+    return Rewrite(
         substituted(step.relation, back),
         step.reason.replace(name, f"({to_plain(inner)})"),
         tuple(substituted(condition, back) for condition in step.conditions),
@@ -285,7 +285,7 @@ def _settle(route: Route, signs: Signs, may_raise: bool) -> Route:
     steps = tuple(replace(step, needs=_plainly(step.conditions, signs)) for step in route.steps)
     if floors:
         bound = replace(bound, right=_extreme("max", [bound.right, *floors]))
-        steps += (Step(bound, "meet the conditions of the steps too", exact=False),)
+        steps += (Rewrite(bound, "meet the conditions of the steps too", exact=False),)
     return Route(route.start, steps, bound, tuple(dict.fromkeys(provided)), tuple(supports))
 
 

@@ -5,22 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 
-from pacsym.kernel.caching import memoised
-from pacsym.kernel.errors import Undecided
-from pacsym.kernel.language.terms import (
-    App,
-    Formula,
-    Relation,
-    Statement,
-    Term,
-    Var,
-    subterms,
-    variables,
-)
-from pacsym.kernel.numeric import evaluate, numbers
-from pacsym.solving.certify.proofs import GLANCE, certify
-from pacsym.solving.steps import Stuck, as_formula, is_lower_bound, is_strict, mirror
-from pacsym.solving.symbolic.algebra import (
+from pacsym.algebra.arithmetic import (
     ONE,
     ZERO,
     add,
@@ -37,8 +22,23 @@ from pacsym.solving.symbolic.algebra import (
     summands,
     tidy,
 )
-from pacsym.solving.symbolic.parts import apart, mentions
-from pacsym.solving.symbolic.polish import polish
+from pacsym.algebra.parts import Stuck, apart, mentions
+from pacsym.algebra.polish import polish
+from pacsym.algebra.relations import as_formula, excess, is_lower_bound, is_strict, mirror, positive
+from pacsym.kernel.errors import Undecided
+from pacsym.kernel.language.terms import (
+    App,
+    Formula,
+    Relation,
+    Statement,
+    Term,
+    Var,
+    subterms,
+    variables,
+)
+from pacsym.kernel.numeric import evaluate, numbers
+from pacsym.search.arguments import GLANCE
+from pacsym.solving.certify.proofs import certify
 from pacsym.syntax.plain import to_plain
 
 
@@ -278,20 +278,3 @@ def _is_real_power(term: App, integers: tuple[str, ...]) -> bool:
     if value is None:
         return not set(variables(exponent)) <= set(integers)
     return value.denominator != 1
-
-
-@memoised
-def excess(relation: Relation) -> Term:
-    """The large side minus the small side."""
-    if not is_lower_bound(relation):
-        relation = mirror(relation)
-    return subtract(tidy(relation.left), tidy(relation.right))
-
-
-def positive(term: Term, strict: bool = True) -> Relation:
-    """`term > 0`, written without minus signs: `1 - eps > 0` is `eps < 1`."""
-    parts = summands(term)
-    above = add(*(part for part in parts if not looks_negative(part)))
-    below = add(*(negate(part) for part in parts if looks_negative(part)))
-    relation = Relation(above, ">" if strict else ">=", below)
-    return relation if variables(above) or not variables(below) else mirror(relation)

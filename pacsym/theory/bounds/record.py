@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from pacsym.algebra.relations import MIRRORED
 from pacsym.checking import Verdict, check
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import App, Formula, Var, variables
 from pacsym.solving import Solution, solve
-from pacsym.solving.steps import MIRRORED
 from pacsym.syntax.latex.printer import to_latex
 from pacsym.syntax.reading import as_list, read_formula
 from pacsym.theory.bounds.settings import GUARANTEES, LETTERS

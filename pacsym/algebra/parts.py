@@ -6,10 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from pacsym.kernel.caching import memoised
-from pacsym.kernel.language.terms import App, Term, Var, app, number, substitute, variables
-from pacsym.solving.steps import Stuck
-from pacsym.solving.symbolic.algebra import (
+from pacsym.algebra.arithmetic import (
     ONE,
     TWO,
     ZERO,
@@ -30,11 +27,17 @@ from pacsym.solving.symbolic.algebra import (
     summands,
     tidy,
 )
-from pacsym.solving.symbolic.polish import polish
+from pacsym.algebra.polish import polish
+from pacsym.kernel.caching import memoised
+from pacsym.kernel.language.terms import App, Term, Var, app, number, substitute, variables
 
 # A sum with this many terms is written out: a longer one has no exact solution anyway.
 _UNROLLED_TERMS = 2
 _MOST_PARTS = 60
+
+
+class Stuck(Exception):
+    """No rule applies. The message completes "there is no closed form, because ..."."""
 
 
 def mentions(term: Term, x: Var) -> bool:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from pacsym.kernel.caching import memoised
-from pacsym.kernel.language.terms import App, Term, app, number
-from pacsym.solving.symbolic.algebra import (
+from pacsym.algebra.arithmetic import (
     ONE,
     add,
     distribute,
@@ -20,6 +18,8 @@ from pacsym.solving.symbolic.algebra import (
     rational,
     summands,
 )
+from pacsym.kernel.caching import memoised
+from pacsym.kernel.language.terms import App, Term, app, number
 from pacsym.syntax.plain import to_plain
 
 
@@ -28,7 +28,7 @@ def polish(term: Term) -> Term:
     """Merge logarithms, hide minus signs in them, and multiply out where that is shorter.
 
     >>> from pacsym.kernel.language.parser import parse_term
-    >>> from pacsym.solving.symbolic.algebra import tidy
+    >>> from pacsym.algebra.arithmetic import tidy
     >>> to_plain(polish(tidy(parse_term("-(log(delta) - log(C))/eps"))))
     'log(C/delta)/eps'
     """

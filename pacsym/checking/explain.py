@@ -16,11 +16,12 @@ from pacsym.syntax.latex.printer import to_latex
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.readable import as_relation, as_term, goal_as_relation
 
+_GIVEN = ("given", "given_if_defined")
+
 
 @dataclass(frozen=True)
 class _Proof:
     inference: Inference
-    written: dict[str, Any]
     premises: list[_Proof]
 
     @property
@@ -37,33 +38,32 @@ def explain(certificate: dict[str, Any], latex: bool = False) -> str:
     lemmas = {name: statement_of(c) for name, c in certificate.get("lemmas", {}).items()}
     inferences = _without_unused_facts(certificate, lemmas)
     open_proofs: list[_Proof] = []
-    for inference, written in reversed(inferences):
+    for inference in reversed(inferences):
         premises = [open_proofs.pop() for _ in inference.premises]
-        open_proofs.append(_Proof(inference, written, premises))
-    writer = _Writer(latex, all(inference.rule != "claim" for inference, _ in inferences))
+        open_proofs.append(_Proof(inference, premises))
+    writer = _Writer(latex, all(inference.rule != "claim" for inference in inferences))
     return "\n".join(writer.outline(open_proofs[0], 0))
 
 
 def _without_unused_facts(
     certificate: dict[str, Any], lemmas: dict[str, Statement]
-) -> list[tuple[Inference, dict[str, Any]]]:
+) -> list[Inference]:
     """The search opens with facts that it may never use. Drop those that the replay can spare."""
-    steps = certificate["steps"]
     inferences = list(walk(certificate, lemmas))
     spans, start = [], 0
-    while inferences[start].rule in ("given", "have", "instance"):
+    while inferences[start].rule in (*_GIVEN, "have", "instance"):
         end, unproved = start + 1, len(inferences[start].premises) - 1
         while unproved:
             end, unproved = end + 1, unproved + len(inferences[end].premises) - 1
-        spans += [(start, end)] * (inferences[start].rule != "given")
+        spans += [(start, end)] * (inferences[start].rule not in _GIVEN)
         start = end
     for start, end in reversed(spans):
-        shorter = steps[:start] + steps[end:]
+        shorter = [kept.written for kept in inferences[:start] + inferences[end:]]
         try:
-            inferences, steps = list(walk({**certificate, "steps": shorter}, lemmas)), shorter
+            inferences = list(walk({**certificate, "steps": shorter}, lemmas))
         except Rejected:
             continue
-    return list(zip(inferences, steps, strict=True))
+    return inferences
 
 
 # A sentence, then sub-proofs to indent under it, each with its opening words.
@@ -133,7 +133,7 @@ class _Writer:
                 return (f"{passage[0]} {opening}".strip(), []), part
             return passage, None
         sentence, parts = self.onward(proof)
-        if rule not in ("given", "have", "instance", "let", "floor"):
+        if rule not in (*_GIVEN, "have", "instance", "let", "floor"):
             unchanged = premises[-1].goal.poly == proof.goal.poly
             sentence += "" if unchanged else f" It remains to show {self.math(premises[-1].goal)}."
         return (sentence, parts), premises[-1]
@@ -150,7 +150,8 @@ class _Writer:
             case "instance":
                 values = ", ".join(self.equation(*pair) for pair in args["values"].items())
                 # A lemma's name comes from the certificate, so it is kept from acting as markup.
-                name = "".join(c for c in proof.written["lemma"] if c.isalnum() or c in " ,-'^")
+                written = proof.inference.written["lemma"]
+                name = "".join(c for c in written if c.isalnum() or c in " ,-'^")
                 return f"Use {math(args['lemma'].claim)} ({name}) with {values}.", []
             case "add" if side.is_evident:
                 return f"Subtract the known inequality {math(side.goal)}.", []

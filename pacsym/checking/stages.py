@@ -13,7 +13,6 @@ from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import Statement, Term
 from pacsym.search import refute
 from pacsym.search.hints import Hints
-from pacsym.syntax.plain import to_plain
 
 GLANCE, SEARCH, DEEP_SEARCH = 0.006, 0.15, 1.0
 QUICK_PROOF, PROOF, LONG_PROOF = 0.02, 0.15, 1.0
@@ -82,9 +81,9 @@ class Stages:
         absurd = self._prove(replace(self.statement, claim=refute.FALSE), Hints(), self.effort / 4)
         if absurd is None or absurd.certificate is None:
             return None
-        return self._replay(
-            self.statement, absurd.certificate | {"claim": to_plain(self.statement.claim)}
-        )
+        from pacsym.search.prove.writing import with_claim
+
+        return self._replay(self.statement, with_claim(absurd.certificate, self.statement.claim))
 
     def _find(self, find: _Find, effort: float) -> dict[str, Term] | None:
         try:

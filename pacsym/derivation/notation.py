@@ -16,9 +16,9 @@ from sympy.core.function import AppliedUndef
 
 from pacsym.derivation.steps import Line
 from pacsym.kernel.errors import InputError
+from pacsym.kernel.language.functions import FORMAT_1
 from pacsym.kernel.language.parser import parse_name
 from pacsym.kernel.language.terms import (
-    FUNCTIONS,
     App,
     Formula,
     Term,
@@ -149,7 +149,7 @@ class Notation:
     def conceal_text(self, text: str) -> str:
         # From the right, so that inner calls go first and earlier positions stay valid.
         for call in reversed(list(_CALL.finditer(text))):
-            if call[1] in self.labels and call[1] not in FUNCTIONS:
+            if call[1] in self.labels and call[1] not in (*FORMAT_1, "sum"):
                 arguments, end = _arguments(text, call.end())
                 name = self._hide_call(call[1], [read_term(a, self.syntax) for a in arguments])
                 text = text[: call.start()] + name + text[end:]

@@ -9,9 +9,10 @@ import pytest
 
 from pacsym.kernel import limits
 from pacsym.kernel.errors import InputError, Rejected
-from pacsym.kernel.proof.axioms import AXIOMS, GAMMA
+from pacsym.kernel.language.functions import GAMMA
+from pacsym.kernel.proof.axioms import AXIOMS
 from pacsym.kernel.proof.certificate import replay, statement_of
-from pacsym.kernel.proof.rules import RULES
+from pacsym.kernel.proof.rules import RULES, RULES_SINCE_FORMAT_2
 from tests.kernel.forging import CLAIM, EVIDENT, Proof, step
 from tests.kernel.oracle import random_term
 
@@ -30,7 +31,9 @@ def test_a_stored_certificate_replays(name):
 
 
 def test_the_stored_certificates_cover_every_rule_and_axiom():
-    assert {each["rule"] for stored in STORED.values() for each in stored["steps"]} == set(RULES)
+    assert {each["rule"] for stored in STORED.values() for each in stored["steps"]} == set(
+        RULES
+    ) - set(RULES_SINCE_FORMAT_2)
     axioms = {name for stored in STORED.values() for name in replay(stored).axioms}
     assert axioms == {*AXIOMS, GAMMA}
 
@@ -95,7 +98,7 @@ def test_a_lemma_cannot_cite_itself():
 @pytest.mark.parametrize(
     ("field", "changed", "message"),
     [
-        ("format", 2, '"format" is not 1'),
+        ("format", 3, '"format" is not 1'),
         ("format", True, '"format" is not 1'),
         ("claim", None, '"claim" must be text'),
         ("claim", "x", "has no relation"),

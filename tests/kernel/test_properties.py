@@ -15,7 +15,7 @@ from pacsym.kernel.language.terms import SIGNS, Statement, app, number
 from pacsym.kernel.normal.calculus import derivative, limit_at_zero, require_smooth
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.factors import factor
-from pacsym.kernel.normal.normaliser import Normaliser
+from pacsym.kernel.normal.normaliser import Normaliser, Trusting
 from pacsym.kernel.normal.poly import Atom, Poly
 from pacsym.kernel.numeric import numbers
 from pacsym.kernel.numeric.evaluate import judge
@@ -49,7 +49,7 @@ def context_around(rng, point):
             term = parse_term(f"{text} - {rng.choice(['0', '0', '1', '-1', '1/2', '2'])}")
             found = mp.sign(evaluate(term, point))
             sign = rng.choice([sign for sign, signs in SIGNS.items() if found in signs])
-            normaliser = Normaliser(context, trusting=True)
+            normaliser = Trusting(context)
             poly = normaliser.term(term, {})
             if not normaliser.goals:
                 context = normaliser.context.assume(poly, sign)
@@ -78,7 +78,8 @@ def test_the_normal_form_keeps_value_and_domain_and_ranges_hold_the_value(seed=1
     for rng, point, context, text in scenes(seed, count):
         with suppress(*SKIPPED):
             expected = value_or_none(parse_term(text), point)
-            normaliser = Normaliser(context, trusting=expected is not None and rng.random() < 0.5)
+            is_trusted = expected is not None and rng.random() < 0.5
+            normaliser = (Trusting if is_trusted else Normaliser)(context)
             poly = normaliser.term(parse_term(text), {})
             seen["undefined"] += expected is None
             if goals_hold(normaliser, point):

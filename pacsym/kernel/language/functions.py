@@ -144,5 +144,8 @@ SINCE_FORMAT_2 = {
         definition="log(q^q) + log((1 - q)^(1 - q)) - q*log(p) - (1 - q)*log(1 - p)",
     ),
 }
+# The normal form applies this, so a proof lists it among its axioms.
+GAMMA = "gamma's recurrence and its values at 1 and 1/2"
+
 NAMED = FORMAT_1 | SINCE_FORMAT_2
 RECORDS = OPERATORS | NAMED

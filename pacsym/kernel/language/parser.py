@@ -13,6 +13,7 @@ from typing import NoReturn
 from pacsym.kernel import limits
 from pacsym.kernel.caching import memoised
 from pacsym.kernel.errors import InputError
+from pacsym.kernel.language.functions import FORMAT_1
 from pacsym.kernel.language.terms import (
     CONSTANTS,
     FUNCTIONS,
@@ -36,25 +37,7 @@ DECLARATIONS = (
     *(*SHAPES, "iid", "let", "tends"),
 )
 _CONDITIONS = (*SIGNS, "and", "or", "not", "in", "all", "any", "integer", "defined", "bounded")
-_FORMAT_1_FUNCTIONS = [
-    "exp",
-    "log",
-    "log2",
-    "sqrt",
-    "abs",
-    "floor",
-    "ceil",
-    "factorial",
-    "gamma",
-    "sinh",
-    "cosh",
-    "tanh",
-    "min",
-    "max",
-    "binomial",
-    "lambertw",
-    "sum",
-]
+_FORMAT_1_FUNCTIONS = (*FORMAT_1, "sum")
 _SQUARE = {"E": 1, "Var": 1, "Cov": 2, "Pr": 1}
 _ROUND = {
     **dict.fromkeys(("ind", "card", "norm", "subsets", "O", "Omega", "Theta"), 1),

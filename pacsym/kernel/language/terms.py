@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pacsym.kernel.errors import InputError
+from pacsym.kernel.language.functions import NAMED
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,16 +45,8 @@ class App:
 Term = Num | Var | App
 
 CONSTANTS = ("e", "pi")
-_UNARY = "exp log log2 sqrt abs floor ceil factorial gamma sinh cosh tanh"
 # Each function with its number of arguments; None is two or more.
-FUNCTIONS: dict[str, int | None] = {
-    **dict.fromkeys(_UNARY.split(), 1),
-    "min": None,
-    "max": None,
-    "binomial": 2,
-    "lambertw": 2,
-    "sum": 4,
-}
+FUNCTIONS = {name: record.arity for name, record in NAMED.items()} | {"sum": 4}
 # Each relation sign with the signs of `left - right` that make it true.
 SIGNS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 OPERATORS = ("add", "sub", "mul", "div", "pow", "neg")

@@ -5,8 +5,13 @@ from __future__ import annotations
 from flint import fmpq
 
 from pacsym.kernel.errors import Rejected
-from pacsym.kernel.normal.normaliser import Normaliser
+from pacsym.kernel.language.functions import RECORDS
+from pacsym.kernel.normal.context import Context
+from pacsym.kernel.normal.normaliser import Normaliser, Trusting
 from pacsym.kernel.normal.poly import ONE, ZERO, Atom, Monomial, Poly, rational, times
+
+# The kinds of atom that have derivatives of every order inside their domains.
+SMOOTH = frozenset(("var", "base", "log", *(op for op in RECORDS if RECORDS[op].smooth)))
 
 
 def require_smooth(normaliser: Normaliser, poly: Poly, name: str) -> None:
@@ -16,7 +21,7 @@ def require_smooth(normaliser: Normaliser, poly: Poly, name: str) -> None:
     """
     for atom, negative, fractional in poly.parts:
         if name in atom.names:
-            if atom.kind not in ("var", "base", "exp", "log"):
+            if atom.kind not in SMOOTH:
                 raise Rejected(f"there is no rule for the derivative of {atom}")
             if atom.kind == "log":
                 normaliser.require(atom.args[0], ">")
@@ -48,6 +53,11 @@ def _slope(atom: Atom, name: str) -> Poly:
             return derivative(x, name) * Poly.power(atom, 1)
         case "log", [x]:
             return derivative(x, name) * x.raised(-1)
+        case op, [x] if op in SMOOTH and (template := RECORDS[op].derivative):
+            everywhere = Trusting(Context())  # a smooth function's derivative has a value
+            outer = everywhere.template(op, template, x)
+            if not everywhere.goals:
+                return derivative(x, name) * outer
     raise Rejected(f"there is no rule for the derivative of {atom}")
 
 
@@ -72,8 +82,7 @@ def limit_at_zero(normaliser: Normaliser, poly: Poly, name: str) -> Poly:
             elif (scale := _multiple(atom, x, name)) is not None and scale[1] < 0:
                 rates.append(scale[0] * -rational(q))
             elif atom != log_x:
-                inner = normaliser.apply(atom.kind, limit_at_zero(normaliser, atom.args[0], name))
-                rest *= normaliser.power(inner, q)
+                rest *= normaliser.power(_limit_of(normaliser, atom, name), q)
         for positive in rates or ([a] if a.terms else []):
             normaliser.require(positive, ">")
         if not rates and not a.terms:
@@ -81,6 +90,19 @@ def limit_at_zero(normaliser: Normaliser, poly: Poly, name: str) -> Poly:
                 raise Rejected(f"{poly} has no finite limit")
             total += rest if k == 0 else ZERO
     return total
+
+
+def _limit_of(normaliser: Normaliser, atom: Atom, name: str) -> Poly:
+    """By continuity; or a limit in the record, if the argument is c/x^p plus what has a limit."""
+    (argument,), x = atom.args, Atom.named(name)
+    if ends := atom.kind in RECORDS and RECORDS[atom.kind].limits:
+        for monomial, c in argument.terms.items():
+            scale = Poly({tuple(pair for pair in monomial if pair[0] != x): c})
+            if dict(monomial).get(x, 0) < 0 and name not in scale.names:
+                limit_at_zero(normaliser, argument - Poly({monomial: c}), name)
+                normaliser.require(scale if c > 0 else -scale, ">")
+                return normaliser.template(atom.kind, ends[c > 0])
+    return normaliser.apply(atom.kind, limit_at_zero(normaliser, argument, name))
 
 
 def _multiple(atom: Atom, inner: Atom, name: str) -> tuple[Poly, fmpq] | None:

@@ -15,16 +15,25 @@ from flint import fmpq
 
 from pacsym.kernel import limits
 from pacsym.kernel.errors import InputError, Undecided
+from pacsym.kernel.language.functions import RECORDS
 from pacsym.kernel.language.parser import parse_term
 from pacsym.kernel.language.terms import SIGNS, Statement
 from pacsym.kernel.normal.factors import Factors, factor
-from pacsym.kernel.normal.poly import ONE, Atom, Monomial, Poly, check_length, fresh, rational
+from pacsym.kernel.normal.poly import ONE, PI, Atom, Monomial, Poly, check_length, fresh, rational
 from pacsym.kernel.numeric import numbers
-from pacsym.kernel.numeric.intervals import BY_SIGN, NONNEGATIVE, POSITIVE, REALS, Interval
+from pacsym.kernel.numeric.intervals import (
+    BY_SIGN,
+    NONNEGATIVE,
+    POSITIVE,
+    REALS,
+    Interval,
+    between_limits,
+)
 from pacsym.kernel.numeric.values import Undefined, refine, value
 
 Fact = tuple[Poly, str]
 _FROM_ONE = Interval(fmpq(1), None, False)
+_UNIT = Interval(fmpq(-1), fmpq(1), False, False)
 # A constant is evaluated from its text, which may be too long for the parser.
 _NO_VALUE = (InputError, Undecided, Undefined)
 
@@ -47,13 +56,15 @@ class Context:
         self.table: dict[Poly, Interval] = {}
         self.nonzero: dict[Poly, None] = {}
         self.is_empty = False
+        # The axioms that the normal form has applied, here or in any context of the same proof.
+        self.axioms: set[str] = set()
         self._ranges: dict[Poly | Monomial, Interval] = {}
         self._signs: dict[Poly, frozenset[int]] = {}
 
     def _copy(self, keep: Callable[[Poly], bool] = bool) -> Context:
         new = Context()
         new.statement, new.names, new.integers = self.statement, self.names, self.integers
-        new.is_empty = self.is_empty
+        new.is_empty, new.axioms = self.is_empty, self.axioms
         new.table = {shape: known for shape, known in self.table.items() if keep(shape)}
         new.nonzero = {poly: None for poly in self.nonzero if keep(poly)}
         return new
@@ -242,7 +253,7 @@ class Context:
             case "pow", [x, _] if -1 not in self.range(x).signs:
                 return NONNEGATIVE
             case "pow", [x, _] if x.value == -1:
-                return Interval(fmpq(-1), fmpq(1), False, False)
+                return _UNIT
             case "binomial", [n, k] if self.is_integer(n) and -1 not in self.range(n).signs:
                 inside = -1 not in self.range(k).signs | self.range(n - k).signs
                 return _FROM_ONE if inside else NONNEGATIVE
@@ -256,7 +267,29 @@ class Context:
                 if signs == {1} and -1 not in self.range(high - low).signs:
                     return POSITIVE
                 return REALS if -1 in signs else NONNEGATIVE
+            case op, [x] if record := RECORDS.get(op):
+                if record.phase is not None:
+                    return self._wave(op, x, fmpq(record.phase, 2))
+                if record.increasing:
+                    return self.range(x).image(op).meet(between_limits(op))
         return REALS
+
+    def _wave(self, op: str, x: Poly, phase: fmpq) -> Interval:
+        """op(x) = sin(x + phase*pi) lies between its values at the ends and at any peaks."""
+        low, high, _, _ = span = self.range(x)
+        angle, turns = x + PI * phase, span.times(self.range(PI.raised(-1))).scaled(fmpq(1), phase)
+        if low is None or high is None or turns.low is None or turns.high is None:
+            return _UNIT
+        found = Interval.point(low).image(op).join(Interval.point(high).image(op)).meet(_UNIT)
+        for peak in (fmpq(1), fmpq(-1)):
+            if not turns.scaled(fmpq(1, 2), -peak / 4).integers().is_empty:
+                found = found.join(Interval.point(peak))
+        # No rational end is a multiple of pi, so the sign between two zeros is found exactly.
+        zero = int(((turns.low + turns.high) / 2).floor())
+        for sign in (">", ">="):
+            if self.knows(angle - PI * zero, sign) and self.knows(PI * (zero + 1) - angle, sign):
+                return found.meet(BY_SIGN[sign].scaled(fmpq(-1 if zero % 2 else 1)))
+        return found
 
     def is_integer(self, poly: Poly) -> bool:
         """Whether the term is built in a way that makes it an integer at every point."""

@@ -12,10 +12,23 @@ from flint import fmpq
 
 from pacsym.kernel import limits
 from pacsym.kernel.errors import Rejected, Undecided
+from pacsym.kernel.language.functions import GAMMA, RECORDS
+from pacsym.kernel.language.parser import parse_term
+from pacsym.kernel.language.templates import Condition, Integer, domain
 from pacsym.kernel.language.terms import App, Num, Relation, Term, Var
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.factors import factor, primes
-from pacsym.kernel.normal.poly import ONE, ZERO, Atom, Exponent, Poly, exponent_of, fresh, rational
+from pacsym.kernel.normal.poly import (
+    ONE,
+    PI,
+    ZERO,
+    Atom,
+    Exponent,
+    Poly,
+    exponent_of,
+    fresh,
+    rational,
+)
 
 HALF = fmpq(1, 2)
 
@@ -28,25 +41,36 @@ class Goal:
     poly: Poly
     sign: str
 
+    def __str__(self) -> str:
+        return f"{self.poly} {self.sign} 0"
+
 
 class Normaliser:
     """Builds Polys, and lists as goals the conditions under which they are defined.
 
-    A result is defined, and has the value asked for, once those goals are proved. With `trusting`
-    the input is known to be defined, so conditions that follow from that are not listed.
+    A result is defined, and has the value asked for, once those goals are proved.
     """
 
-    def __init__(self, context: Context, trusting: bool = False) -> None:
-        self.context, self.trusting = context, trusting
+    def __init__(self, context: Context) -> None:
+        self.context = context
         self.goals: list[Goal] = []
         self.in_sum = False
         self.copies = 1  # how many times the sums around this place are written out
 
-    def require(self, poly: Poly, sign: str, necessary: bool = False) -> None:
+    def trusting(self) -> Trusting:
+        """Go on from here, with the same list of goals, to terms that are known to be defined."""
+        onward = Trusting(self.context)
+        onward.goals = self.goals
+        return onward
+
+    def require(self, poly: Poly, sign: str) -> None:
         if not self.context.knows(poly, sign):
-            if not (necessary and self.trusting):
-                self.goals.append(Goal(self.context, poly, sign))
+            self.goals.append(Goal(self.context, poly, sign))
             self.context = self.context.assume(poly, sign)
+
+    def need(self, poly: Poly, sign: str) -> None:
+        """Require something without which the input would have no value."""
+        self.require(poly, sign)
 
     def require_integer(self, poly: Poly) -> None:
         if not self.context.is_integer(poly):
@@ -104,11 +128,9 @@ class Normaliser:
             if any(part in other.parts for other in known):
                 continue
             atom, negative, fractional = part
-            if atom.kind == "log":
-                self.require(atom.args[0], ">")
-            elif atom.kind == "sum":
+            if atom.kind == "sum":
                 self._admit_sum(*atom.args)
-            elif atom.kind in ("pow", "gamma", "binomial", "lambertw"):
+            elif atom.kind in RECORDS:
                 self.require_domain(atom.kind, *atom.args)
             if negative or fractional:
                 self.require(Poly.power(atom, 1), _domain_sign(negative, fractional))
@@ -122,25 +144,32 @@ class Normaliser:
         inner.admit(summand.renamed(index.text, j.text))
 
     def require_domain(self, op: str, *args: Poly) -> None:
-        """Conditions that are enough for the function to be defined, though it may ask less."""
-        match op, args:
-            case "pow", [base, exponent]:
-                if not self.context.is_integer(exponent):
-                    self.require(base, ">=")
-                if not self.context.knows(exponent, ">="):
-                    self.require(base, "!=")
-            case "gamma", [x]:
-                self.require(x, ">")
-            case "binomial", [_, k]:
-                self.require_integer(k)
-            case "lambertw", [x, branch] if branch.value in (0, -1):
-                self.require(x + self.exp(-ONE), ">=", necessary=True)
-                if branch.terms:
-                    self.require(-x, ">", necessary=True)
-            case _:
-                raise Rejected(f"{op} has the wrong arguments")
+        """One condition of each clause of the domain: any that is known, or else the usual one."""
+        if op == "binomial":  # what is known of these atoms holds for an integer k only
+            self.require_integer(args[1])
+        if op == "lambertw" and args[1].value not in (0, -1):
+            raise Rejected(f"{op} has the wrong arguments")
+        values = dict(zip(RECORDS[op].parameters, args, strict=False))
+        for *others, usual in domain(op):
+            findings = [self._decide(other, values) for other in others]
+            if any(findings):
+                continue
+            if isinstance(usual, Integer):
+                if not self._decide(usual, values):
+                    raise Rejected(f"{self.term(usual.term, values)} is not known to be an integer")
+            else:
+                is_only_way = None not in findings
+                (self.need if is_only_way else self.require)(*self.relation(usual, values))
 
-    # One constructor for each function.
+    def _decide(self, condition: Condition, values: Mapping[str, Poly]) -> bool | None:
+        """True if the condition is known, and False if it compares two numbers and fails."""
+        if isinstance(condition, Integer):
+            is_integer = self.context.is_integer(self.term(condition.term, values))
+            return (condition.holds and is_integer) or None
+        gap, sign = self.relation(condition, values)
+        return self.context.knows(gap, sign) or (None if gap.value is None else False)
+
+    # A constructor for each operator, and for each function with algebra of its own.
 
     def apply(self, op: str, *args: Poly) -> Poly:
         match op, args:
@@ -158,37 +187,52 @@ class Normaliser:
                 return x
             case "e", []:
                 return self.exp(ONE)
-            case "sqrt", [x]:
-                return self.power(x, Fraction(1, 2))
-            case "log2", [x]:
-                return self.log(x) * self.power(self.log(Poly.number(2)), -1)
-            case "max", _:
-                return reduce(lambda x, y: (x + y + self.abs(x - y)) * HALF, args)
-            case "min", _:
-                return -self.apply("max", *(-x for x in args))
-            case "ceil", [x]:
-                return -self.floor(-x)
-            case "factorial", [x]:
-                return self.gamma(x + 1)
-            case "sinh", [x]:
-                return (self.exp(x) - self.exp(-x)) / 2
-            case "cosh", [x]:
-                return (self.exp(x) + self.exp(-x)) / 2
-            case "tanh", [x]:
-                return ONE - self.power(self.exp(x * 2) + 1, -1) * 2
-            case "lambertw", [_, _]:
-                self.require_domain(op, *args)
+            case "pi", []:
+                return PI
             case "pow" | "exp" | "log" | "abs" | "floor" | "gamma" | "binomial", _:
                 constructor: Callable[..., Poly] = getattr(self, op)
                 return constructor(*args)
+        if op not in RECORDS:
+            raise Rejected(f"{op} is no function of numbers")
+        if RECORDS[op].folds:
+            return reduce(lambda x, y: self._from_record(op, x, y), args)
+        return self._from_record(op, *args)
+
+    def _from_record(self, op: str, *args: Poly) -> Poly:
+        record, x = RECORDS[op], args[0]
+        if not record.inherits_domain:
+            self.require_domain(op, *args)
+        # A sum with a great many terms is better enclosed than added up.
+        is_long = op == "harmonic" and (x.value or 0) > limits.UNROLLED_TERMS
+        if record.definition and not is_long:
+            return self.template(op, record.definition, *args)
+        if record.quarter_turn:
+            # A half turn changes the sign. What is left is within (-pi/4, 3*pi/4].
+            turns = x * PI.raised(-1)
+            halves = self._integer_terms(turns) + int((turns.constant + HALF / 2).ceil() - 1)
+            if halves.terms:
+                return self.pow(-ONE, halves) * self.apply(op, x - halves * PI)
+            if turns.constant > HALF / 2:
+                return self.template(op, record.quarter_turn, x - PI * HALF)
+        # The sign that is taken out is not that of a multiple of pi, which was just settled.
+        rest = x - PI * (x * PI.raised(-1)).constant
+        if record.parity and (rest if rest.terms else x).primitive[0] < 0:
+            return self.apply(op, -x) * record.parity
+        for point, value in record.values.items() if not x.names else ():
+            if x == self.template(op, point):
+                return self.template(op, value)
         return Poly.function(op, *args)
+
+    def template(self, op: str, text: str, *args: Poly) -> Poly:
+        """A formula from the function's record, at these arguments."""
+        return self.term(parse_term(text), dict(zip(RECORDS[op].parameters, args, strict=False)))
 
     def power(self, base: Poly, q: Exponent) -> Poly:
         if q in (0, 1):
             return base if q else ONE
         fractional = q.denominator != 1
         if q < 0 or fractional:
-            self.require(base, _domain_sign(q < 0, fractional), necessary=True)
+            self.need(base, _domain_sign(q < 0, fractional))
         elif len(base.terms) > 1 and q <= 4:
             return base ** int(q)
         scale, factors = factor(base)
@@ -240,7 +284,7 @@ class Normaliser:
         return result
 
     def log(self, x: Poly) -> Poly:
-        self.require(x, ">", necessary=True)
+        self.need(x, ">")
         scale, factors = factor(x)
         if not scale:
             return ZERO  # the goal just listed is false
@@ -261,11 +305,14 @@ class Normaliser:
         return Poly.function("abs", unit).scaled(abs(scale))
 
     def floor(self, x: Poly) -> Poly:
-        terms = (Poly({monomial: c}) for monomial, c in x.terms.items() if monomial)
-        whole = Poly.total(filter(self.context.is_integer, terms)) + int(x.constant.floor())
+        whole = self._integer_terms(x) + int(x.constant.floor())
         result = Poly.function("floor", x - whole)
         low, high, _, _ = self.context.range(result)
         return whole + (Poly.number(low) if low is not None and low == high else result)
+
+    def _integer_terms(self, x: Poly) -> Poly:
+        terms = (Poly({monomial: c}) for monomial, c in x.terms.items() if monomial)
+        return Poly.total(filter(self.context.is_integer, terms))
 
     def gamma(self, x: Poly) -> Poly:
         """By the recurrence, the argument's constant term is brought into (0, 1]."""
@@ -275,10 +322,19 @@ class Normaliser:
         most = limits.EXPANDED_POWER if start.value is None else 500
         if abs(shift) > most or not self.context.knows(start, ">"):
             lower = 1 < shift <= most and self.context.knows(x - 1, ">")
-            return self.gamma(x - 1) * (x - 1) if lower else Poly.function("gamma", x)
-        known = {ONE: ONE, ONE * HALF: Poly.power(Atom.of("pi"), Fraction(1, 2))}
+            if not lower:
+                return Poly.function("gamma", x)
+            self._note_recurrence(x)
+            return self.gamma(x - 1) * (x - 1)
+        if shift or start.value == HALF:
+            self._note_recurrence(x)
+        known = {ONE: ONE, ONE * HALF: PI.raised(Fraction(1, 2))}
         steps = [start + i for i in range(shift)] + [self.power(x + i, -1) for i in range(-shift)]
         return prod(steps, start=known.get(start) or Poly.function("gamma", start))
+
+    def _note_recurrence(self, x: Poly) -> None:
+        if not self.context.is_integer(x):  # for integers it is what a factorial means
+            self.context.axioms.add(GAMMA)
 
     def binomial(self, n: Poly, k: Poly) -> Poly:
         knows, is_integer = self.context.knows, self.context.is_integer
@@ -330,7 +386,7 @@ class Normaliser:
         self.require_integer(low)
         self.require_integer(high)
         context, j = self.context.over(low, high)
-        inner = Normaliser(context, self.trusting)
+        inner = type(self)(context)
         inner.goals, inner.in_sum, inner.copies = self.goals, True, self.copies
         return inner, j
 
@@ -338,6 +394,14 @@ class Normaliser:
         trial = Normaliser(self.context)
         trial.admit(poly)
         return not trial.goals
+
+
+class Trusting(Normaliser):
+    """For input that is known to be defined: what it needs for that is assumed, and is no goal."""
+
+    def need(self, poly: Poly, sign: str) -> None:
+        if not self.context.knows(poly, sign):
+            self.context = self.context.assume(poly, sign)
 
 
 # The summand at an index, built by the normaliser that is passed in.
@@ -353,7 +417,8 @@ def summand_of(atom: Atom, values: Mapping[Atom, Poly]) -> Summand:
         name = fresh("j", taken)
         inner = {**values, Atom.named(name): position}
         # The sum may have been empty before its ends moved, and then its summand may be undefined.
-        return normaliser.rebuild(summand.renamed(index.text, name), inner, normaliser.trusting)
+        defined = isinstance(normaliser, Trusting)
+        return normaliser.rebuild(summand.renamed(index.text, name), inner, defined)
 
     return at
 

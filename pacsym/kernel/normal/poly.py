@@ -24,7 +24,7 @@ class Atom(str):
     """A variable or a function of Polys. It is its own plain text, so equal text is equal value.
 
     The kinds are `var`, `pi`, `base` (a bracket), `pow` (a symbolic power of a base that may not
-    be positive), `exp`, `log`, `abs`, `floor`, `gamma`, `binomial`, `lambertw` and `sum`.
+    be positive), `sum`, and the functions that the normaliser does not unfold.
     """
 
     kind: str
@@ -299,4 +299,4 @@ def fresh(stem: str, taken: frozenset[str]) -> str:
     return name
 
 
-ZERO, ONE = Poly.number(0), Poly.number(1)
+ZERO, ONE, PI = Poly.number(0), Poly.number(1), Poly.function("pi")

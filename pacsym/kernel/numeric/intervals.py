@@ -9,8 +9,11 @@ from flint import arb, fmpq, fmpz
 from pacsym.kernel import limits
 from pacsym.kernel.caching import memoised
 from pacsym.kernel.errors import Undecided
+from pacsym.kernel.language.functions import RECORDS
+from pacsym.kernel.language.parser import parse_term
 from pacsym.kernel.numeric import numbers
 from pacsym.kernel.numeric.numbers import Value
+from pacsym.kernel.numeric.values import value
 
 _HUGE = fmpq(2) ** 2048
 _LARGEST, _SMALLEST = arb(2) ** 2048, arb(2) ** -2048
@@ -155,6 +158,16 @@ def _enclosure(op: str, *args: tuple[fmpz, fmpz]) -> Interval:
             return Interval.around(numbers.apply(op, *(fmpq(*arg) for arg in args)))
     except (Undecided, numbers.OutsideDomain):
         return REALS
+
+
+@memoised
+def between_limits(op: str) -> Interval:
+    """An interval that holds each value of a function that increases strictly."""
+    if (ends := RECORDS[op].limits) is None:
+        return REALS
+    with numbers.precision(limits.INTERVAL_BITS):
+        low, high = (Interval.around(value(parse_term(end))) for end in ends)
+    return Interval(low.low, high.high)
 
 
 def _from(bound: arb) -> Interval:

@@ -1,11 +1,11 @@
-"""The meaning of each function: its domain, and its value as a rational or an Arb ball.
+"""The value of each function, as a rational or an Arb ball, within the domain in its record.
 
 A comparison of balls is true only when it holds for all their points, so none is ever negated.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeAlias
 
@@ -13,6 +13,10 @@ from flint import arb, ctx, fmpq, fmpz
 
 from pacsym.kernel import limits
 from pacsym.kernel.errors import Undecided
+from pacsym.kernel.language.functions import RECORDS
+from pacsym.kernel.language.parser import parse_term
+from pacsym.kernel.language.templates import Condition, Integer, domain
+from pacsym.kernel.language.terms import SIGNS, Num, Term, Var
 
 Value: TypeAlias = fmpq | arb
 
@@ -63,7 +67,11 @@ def integer(x: Value) -> int:
 
 def apply(op: str, *args: Value) -> Value:
     """The value of an operator or function other than `sum`."""
-    result = _MEANINGS[op](*args)
+    if (record := RECORDS.get(op)) and record.domain:
+        point = dict(zip(record.parameters, args, strict=True))
+        if not all(_any_holds(clause, point) for clause in domain(op)):
+            raise OutsideDomain
+    result = MEANINGS[op](*args) if op in MEANINGS else _from_record(op, *args)
     if isinstance(result, fmpq):
         return result if result.height_bits() <= limits.EXACT_BITS else arb(result)
     if not result.is_finite():
@@ -71,14 +79,41 @@ def apply(op: str, *args: Value) -> Value:
     return result
 
 
-def _require(condition: bool) -> None:
-    if not condition:
-        raise OutsideDomain
+def _at(template: Term, point: Mapping[str, Value]) -> Value:
+    if isinstance(template, Var):
+        return point[template.name]
+    if isinstance(template, Num):
+        return fmpq(template.value.numerator, template.value.denominator)
+    return apply(template.op, *(_at(arg, point) for arg in template.args))
 
 
-def _divide(x: Value, y: Value) -> Value:
-    _require(sign(y) != 0)
-    return x / y
+def _any_holds(clause: tuple[Condition, ...], point: Mapping[str, Value]) -> bool:
+    doubt = None
+    for condition in reversed(clause):
+        try:
+            if isinstance(condition, Integer):
+                holds = is_integer(_at(condition.term, point)) == condition.holds
+            else:
+                left, right = _at(condition.left, point), _at(condition.right, point)
+                holds = sign(left if right == 0 else left - right) in SIGNS[condition.sign]
+            if holds:
+                return True
+        except Undecided as error:
+            doubt = error
+    if doubt:
+        raise doubt
+    return False
+
+
+def _from_record(op: str, *args: Value) -> Value:
+    record = RECORDS[op]
+    if args[0] == 0 and "0" in record.values:
+        return _at(parse_term(record.values["0"]), {})
+    if record.arb:
+        return getattr(arb(args[0]), record.arb)(*args[1:])
+    if record.definition:
+        return _at(parse_term(record.definition), dict(zip(record.parameters, args, strict=True)))
+    raise Undecided(f"there is no way to compute {op}")
 
 
 def _power(base: Value, exponent: Value) -> Value:
@@ -89,7 +124,6 @@ def _power(base: Value, exponent: Value) -> Value:
             return arb(0, ball.abs_upper() ** exponent.p)
         return arb(base) ** exponent.p if exponent else fmpq(1)
     if sign(base) == 0:
-        _require(sign(exponent) >= 0)
         return fmpq(1 - sign(exponent))
     if base < 0:
         return _power(-base, exponent) * (-1 if integer(exponent) % 2 else 1)
@@ -103,7 +137,6 @@ def _power(base: Value, exponent: Value) -> Value:
 
 
 def _log(x: Value) -> Value:
-    _require(sign(x) > 0)
     if isinstance(x, fmpq) and abs(x - 1) < fmpq(1, 2):
         return arb(x - 1).log1p() if x != 1 else fmpq(0)
     return arb(x).log()
@@ -132,12 +165,7 @@ def _maximum(*args: Value) -> Value:
     return best
 
 
-def _is_pole(x: Value) -> bool:
-    return not x > 0 and is_integer(x) and sign(x) <= 0
-
-
 def _gamma(x: Value) -> Value:
-    _require(not _is_pole(x))
     if isinstance(x, fmpq) and x.q == 1 and x.p * x.height_bits() <= limits.EXACT_BITS:
         return fmpq(fmpz.fac_ui(int(x.p) - 1))
     return arb(x).gamma()
@@ -161,37 +189,33 @@ def _binomial(n: Value, k: Value) -> Value:
 
 
 def _lambertw(x: Value, branch: Value) -> Value:
-    _require(sign(x + arb(-1).exp()) >= 0 and (branch == 0 or sign(x) < 0))
     return fmpq(0) if x == 0 else arb(x).lambertw(integer(branch))
 
 
-def _through(name: str, at_zero: int) -> Callable[[Value], Value]:
-    return lambda x: fmpq(at_zero) if x == 0 else getattr(arb(x), name)()
+def _harmonic(n: Value) -> Value:
+    if n <= limits.EXACT_BITS // 16:
+        return fmpq.harmonic(integer(n))
+    return arb(n + 1).digamma() + arb.const_euler()
 
 
-_MEANINGS: dict[str, Callable[..., Value]] = {
+# The operators, and the functions that have more exact values than a record could list.
+MEANINGS: dict[str, Callable[..., Value]] = {
     "e": lambda: arb(1).exp(),
     "pi": arb.pi,
     "add": lambda x, y: x + y,
     "sub": lambda x, y: x - y,
     "mul": lambda x, y: fmpq(0) if x == 0 or y == 0 else x * y,
-    "div": _divide,
+    "div": lambda x, y: x / y,
     "neg": lambda x: -x,
     "pow": _power,
-    "sqrt": lambda x: _power(x, fmpq(1, 2)),
-    "exp": _through("exp", 1),
     "log": _log,
     "log2": _log2,
     "abs": abs,
     "max": _maximum,
     "min": lambda *args: -_maximum(*(-x for x in args)),
     "floor": _floor,
-    "ceil": lambda x: -_floor(-x),
     "gamma": _gamma,
-    "factorial": lambda x: _gamma(x + 1),
     "binomial": _binomial,
-    "sinh": _through("sinh", 0),
-    "cosh": _through("cosh", 1),
-    "tanh": _through("tanh", 0),
     "lambertw": _lambertw,
+    "harmonic": _harmonic,
 }

@@ -21,8 +21,6 @@ AXIOMS: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]] = {
     "Lambert W, branch 0": ("lambertw(x, 0)*exp(lambertw(x, 0)) == x", ("x >= -1/e",), ()),
     "Lambert W, branch -1": ("lambertw(x, -1)*exp(lambertw(x, -1)) == x", ("-1/e <= x < 0",), ()),
 }
-# Part of the normal form, and listed whenever a statement mentions gamma.
-GAMMA = "gamma's recurrence and its values at 1 and 1/2"
 
 
 def axiom(name: str) -> Statement:

@@ -1,35 +1,45 @@
-"""Reading and replaying certificates. Nothing here searches."""
+"""Reading and replaying certificates. Nothing here searches.
+
+Format 1 is fixed, with its own functions and rules. In format 2 a step also names the goals that it
+"leaves", so a kernel that has come to need fewer of them knows which steps to pass over.
+"""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from pacsym.kernel import limits
 from pacsym.kernel.caching import memoised
 from pacsym.kernel.errors import InputError, Rejected, Undecided
+from pacsym.kernel.language.functions import GAMMA, SINCE_FORMAT_2
 from pacsym.kernel.language.parser import parse_formula, parse_name, parse_term
 from pacsym.kernel.language.terms import SIGNS, App, Num, Statement, Term, Var, is_scalar, subterms
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import Atom, Poly, exponent_of, rational
-from pacsym.kernel.proof.axioms import AXIOMS, GAMMA, axiom
-from pacsym.kernel.proof.rules import RULES, opening
+from pacsym.kernel.proof.axioms import AXIOMS, axiom
+from pacsym.kernel.proof.rules import RULES, RULES_SINCE_FORMAT_2, opening
 
-FORMAT = 1
+FORMATS = (1, 2)
 _Type = TypeVar("_Type")
 
 
 @dataclass(frozen=True)
 class Theorem:
-    """What a certificate proved. If `vacuous`, it showed that no point satisfies the givens."""
+    """What a certificate proved. If `vacuous`, it showed that no point satisfies the givens.
+
+    If `unproved_domains`, it took no given to be defined. Then the claim also holds wherever the
+    givens are true with any values at all for those of their terms that have none.
+    """
 
     statement: Statement
     vacuous: bool
     axioms: tuple[str, ...]
     lemmas: tuple[str, ...]
+    unproved_domains: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,6 +50,7 @@ class Inference:
     rule: str
     args: dict[str, Any]
     premises: list[Goal]
+    written: dict[str, Any]
 
 
 def replay(certificate: object, depth: int = 0) -> Theorem:
@@ -53,13 +64,15 @@ def replay(certificate: object, depth: int = 0) -> Theorem:
         for name, lemma in _typed(fields.get("lemmas", {}), dict, '"lemmas"').items()
     }
     inferences = list(walk(fields, {name: lemma.statement for name, lemma in lemmas.items()}))
-    cited = {step["lemma"] for step in fields["steps"] if step["rule"] == "instance"}
+    rules = {inference.rule for inference in inferences}
+    cited = {each.written["lemma"] for each in inferences if each.rule == "instance"}
     axioms = (cited - set(lemmas)).union(*(lemma.axioms for lemma in lemmas.values()))
+    axioms |= inferences[0].goal.context.axioms
     terms = (term for formula in (statement.claim, *statement.given) for term in formula.terms)
     if any(isinstance(t, App) and t.op == "gamma" for term in terms for t in subterms(term)):
         axioms.add(GAMMA)
-    vacuous = all(inference.rule != "claim" for inference in inferences)
-    return Theorem(statement, vacuous, tuple(sorted(axioms)), tuple(sorted(lemmas)))
+    used = tuple(sorted(axioms)), tuple(sorted(lemmas))
+    return Theorem(statement, "claim" not in rules, *used, unproved_domains="given" not in rules)
 
 
 @lru_cache(maxsize=32)
@@ -77,12 +90,13 @@ def _as_json(lemma: object) -> str:
 
 def statement_of(certificate: Mapping[str, Any]) -> Statement:
     version = certificate.get("format")
-    if type(version) is not int or version != FORMAT:
-        raise InputError(f'the certificate\'s "format" is not {FORMAT}, the one this release reads')
+    if type(version) is not int or version not in FORMATS:
+        raise InputError('the certificate\'s "format" is not 1 or 2, those that this release reads')
+    formula, name = (partial(read, format1=version == 1) for read in (parse_formula, parse_name))
     return Statement(
-        parse_formula(_typed(certificate.get("claim"), str, '"claim"')),
-        tuple(_each(certificate.get("given"), parse_formula, '"given"')),
-        tuple(_each(certificate.get("integers"), parse_name, '"integers"')),
+        formula(_typed(certificate.get("claim"), str, '"claim"')),
+        tuple(_each(certificate.get("given"), formula, '"given"')),
+        tuple(_each(certificate.get("integers"), name, '"integers"')),
     )
 
 
@@ -91,30 +105,51 @@ def walk(certificate: Mapping[str, Any], lemmas: Mapping[str, Statement]) -> Ite
     steps = _typed(certificate.get("steps"), list, '"steps"')
     if len(steps) > limits.CERTIFICATE_STEPS:
         raise InputError(f"the certificate has more than {limits.CERTIFICATE_STEPS} steps")
-    if not is_scalar(statement_of(certificate)):
+    if not is_scalar(statement := statement_of(certificate)):
         raise InputError("the scalar rules cannot prove a statement of the wider language")
-    open_goals = [opening(statement_of(certificate))]
+    format1 = certificate["format"] == 1
+    # None stands for a goal that the certificate proves and that no rule has asked for.
+    open_goals: list[Goal | None] = [opening(statement)]
     for position, step in enumerate(steps, 1):
-        rule = _typed(_typed(step, dict, f"step {position}").get("rule"), str, "a step's rule")
-        if rule not in RULES:
-            raise InputError(f"step {position} has an unknown rule, {rule[:40]!r}")
-        wanted = [name for name in RULES[rule].__annotations__ if name not in ("goal", "return")]
-        if set(step) != {"rule", *wanted}:
-            raise InputError(f"step {position} ({rule}) takes the fields {wanted}")
+        rule, wanted = _fields(step, position, format1)
+        named = [] if format1 else _each(step["leaves"], str, '"leaves"')
         try:
             if not open_goals:
                 raise Rejected("the proof is already complete")
-            goal = open_goals.pop()
-            args = {name: _argument(name, step[name], lemmas) for name in wanted}
+            if (goal := open_goals.pop()) is None:
+                open_goals += [None] * len(named)
+                continue
+            args = {name: _argument(name, step[name], lemmas, format1) for name in wanted}
             premises = RULES[rule](goal, **args)
+            open_goals += reversed(premises) if format1 else _as_named(premises, named)
         except (Rejected, Undecided) as error:
             raise Rejected(f"step {position} ({rule}): {_abridged(str(error))}") from None
         except RecursionError:
             raise Rejected(f"step {position} ({rule}): a term is nested too deeply") from None
-        open_goals += reversed(premises)
-        yield Inference(goal, rule, args, premises)
+        written = step if format1 else step | {"leaves": list(map(str, premises))}
+        yield Inference(goal, rule, args, premises, written)
     if open_goals:
         raise Rejected(f"the steps end with {len(open_goals)} goal(s) still open")
+
+
+def _fields(step: Any, position: int, format1: bool) -> tuple[str, list[str]]:
+    """A step's rule, and the names of its arguments."""
+    rule = _typed(_typed(step, dict, f"step {position}").get("rule"), str, "a step's rule")
+    if rule not in RULES or (format1 and rule in RULES_SINCE_FORMAT_2):
+        raise InputError(f"step {position} has an unknown rule, {rule[:40]!r}")
+    wanted = [name for name in RULES[rule].__annotations__ if name not in ("goal", "return")]
+    if set(step) != {"rule", *(fields := wanted if format1 else [*wanted, "leaves"])}:
+        raise InputError(f"step {position} ({rule}) takes the fields {fields}")
+    return rule, wanted
+
+
+def _as_named(premises: list[Goal], named: list[str]) -> list[Goal | None]:
+    """For each name, last first, the premise that has it or None. No premise may be left over."""
+    left = list(premises)
+    found = [left.pop() if left and str(left[-1]) == name else None for name in reversed(named)]
+    if left:
+        raise Rejected(f"it leaves a goal that it does not name, {left[-1]}")
+    return found
 
 
 def _abridged(message: str) -> str:
@@ -133,8 +168,8 @@ def _each(values: object, read: Callable[[str], _Type], what: str) -> list[_Type
     return [read(_typed(item, str, f"each of {what}")) for item in _typed(values, list, what)]
 
 
-def _argument(name: str, value: object, lemmas: Mapping[str, Statement]) -> object:
-    what = f'"{name}"'
+def _argument(name: str, value: object, lemmas: Mapping[str, Statement], format1: bool) -> object:
+    what, read = f'"{name}"', partial(read_poly, format1=format1)
     if name in ("position", "degree", "direction"):
         return _typed(value, int, what)
     if name == "strict":
@@ -142,16 +177,16 @@ def _argument(name: str, value: object, lemmas: Mapping[str, Statement]) -> obje
     if name == "powers":
         return [_typed(power, int, "a power") for power in _typed(value, list, what)]
     if name in ("terms", "ends"):
-        return _each(value, read_poly, what)
+        return _each(value, read, what)
     if name == "values":
         values = _typed(value, dict, what)
-        return dict(zip(values, _each(list(values.values()), read_poly, what), strict=True))
+        return dict(zip(values, _each(list(values.values()), read, what), strict=True))
     text = _typed(value, str, what)
     if name in ("term", "start", "end"):
-        return read_poly(text)
+        return read(text)
     if name == "name":
-        return parse_name(text)
-    if name == "atom" and (atom := read_poly(text).atom):
+        return parse_name(text, format1)
+    if name == "atom" and (atom := read(text).atom):
         return atom
     if name == "lemma" and (text in lemmas or text in AXIOMS):
         return lemmas[text] if text in lemmas else axiom(text)
@@ -161,9 +196,11 @@ def _argument(name: str, value: object, lemmas: Mapping[str, Statement]) -> obje
 
 
 @memoised
-def read_poly(text: str) -> Poly:
+def read_poly(text: str, format1: bool = False) -> Poly:
     """Read the text of a Poly with no rewriting. The rule that takes it proves it defined."""
-    return _literal(parse_term(text))
+    if not is_scalar(term := parse_term(text, format1=format1)):
+        raise Rejected(f"{text[:40]!r} is not a term of numbers")
+    return _literal(term)
 
 
 def _literal(term: Term) -> Poly:
@@ -186,7 +223,7 @@ def _literal(term: Term) -> Poly:
         case "pow", [x, y] if y.value is not None:
             if x.value is None or x.value > 0:
                 return x.raised(exponent_of(y.value))
-        case op, _ if op in _ATOMS:
+        case op, _ if op in _ATOMS or op in SINCE_FORMAT_2:
             return Poly.power(Atom.of(op, *args), 1)
     raise Rejected(f"a term with {term.op} is not in normal form")
 

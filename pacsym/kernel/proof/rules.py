@@ -15,11 +15,12 @@ from pacsym.kernel.language.terms import Statement
 from pacsym.kernel.normal.calculus import derivative, limit_at_zero, require_smooth
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.factors import factor, is_zero
-from pacsym.kernel.normal.normaliser import Goal, Normaliser, summand_of
+from pacsym.kernel.normal.normaliser import Goal, Normaliser, Trusting, summand_of
 from pacsym.kernel.normal.poly import ONE, ZERO, Atom, Poly
 
 Rule = Callable[..., list[Goal]]
 RULES: dict[str, Rule] = {}
+RULES_SINCE_FORMAT_2 = ("given_if_defined",)
 
 
 def _rule(function: Rule) -> Rule:
@@ -59,6 +60,7 @@ def opening(statement: Statement) -> Goal:
 @_rule
 def evident(goal: Goal) -> list[Goal]:
     """The context's ranges and signs show the goal."""
+    # A range holds every value that the term takes at the context's points.
     _ensure(goal.context.knows(goal.poly, goal.sign), f"{goal.poly} {goal.sign} 0 is not evident")
     return []
 
@@ -66,11 +68,21 @@ def evident(goal: Goal) -> list[Goal]:
 @_rule
 def given(goal: Goal, position: int) -> list[Goal]:
     """Take in one relation of the givens, and the fact that it is defined."""
+    return _take_given(goal, position, Trusting(goal.context))
+
+
+@_rule
+def given_if_defined(goal: Goal, position: int) -> list[Goal]:
+    """Prove one relation of the givens defined, then take it in."""
+    return _take_given(goal, position, Normaliser(goal.context))
+
+
+def _take_given(goal: Goal, position: int, normaliser: Normaliser) -> list[Goal]:
+    # The givens hold at the context's points until `release` widens them and drops the statement.
     if (statement := goal.context.statement) is None:
         raise Rejected("the givens are out of scope")
     relations = [relation for formula in statement.given for relation in formula.relations]
     _ensure(0 <= position < len(relations), "there is no such given")
-    normaliser = Normaliser(goal.context, trusting=True)
     fact = normaliser.relation(relations[position], {})
     return [*normaliser.goals, Goal(normaliser.context.assume(*fact), goal.poly, goal.sign)]
 
@@ -80,6 +92,7 @@ def claim(goal: Goal) -> list[Goal]:
     """The claim is defined and true here, so the context has no points."""
     if (statement := goal.context.statement) is None:
         raise Rejected("the claim is out of scope")
+    # At each of its points the claim fails. If there is none, any goal holds.
     normaliser = Normaliser(goal.context)
     facts = [normaliser.relation(relation, {}) for relation in statement.claim.relations]
     return [*normaliser.goals, *(Goal(normaliser.context, *fact) for fact in facts)]
@@ -88,6 +101,7 @@ def claim(goal: Goal) -> list[Goal]:
 @_rule
 def have(goal: Goal, term: Poly, sign: str) -> list[Goal]:
     """Prove `term sign 0`, then use it."""
+    # Assuming what holds at every point loses none of them.
     n = _admit(goal, term)
     then = Goal(n.context.assume(term, sign), goal.poly, goal.sign)
     return [*n.goals, Goal(n.context, term, sign), then]
@@ -96,6 +110,7 @@ def have(goal: Goal, term: Poly, sign: str) -> list[Goal]:
 @_rule
 def cases(goal: Goal, term: Poly) -> list[Goal]:
     """Prove the goal where term < 0, and where term >= 0."""
+    # The term is defined, so each point is in one of the cases.
     n = _admit(goal, term)
     sides = n.context.assume(-term, ">"), n.context.assume(term, ">=")
     return [*n.goals, *(Goal(side, goal.poly, goal.sign) for side in sides)]
@@ -104,6 +119,7 @@ def cases(goal: Goal, term: Poly) -> list[Goal]:
 @_rule
 def contrapose(goal: Goal, term: Poly, sign: str) -> list[Goal]:
     """Prove `term sign 0`. Then suppose that the goal fails, and prove the opposite."""
+    # No point can satisfy both, so the goal fails at none. Forgetting a fact is always safe.
     failure = -goal.poly, _sign(not _is_strict(goal))
     n = _admit(goal, term)
     fact = Goal(n.context, term, sign)
@@ -128,7 +144,7 @@ def instance(goal: Goal, lemma: Statement, values: Mapping[str, Poly]) -> list[G
         n.require_integer(values[name])
     for relation in (relation for formula in lemma.given for relation in formula.relations):
         n.require(*n.relation(relation, values))
-    n.trusting = True
+    n = n.trusting()  # a lemma says that its claim is defined, too
     for relation in lemma.claim.relations:
         fact = n.relation(relation, values)
         n.context = n.context.assume(*fact)
@@ -141,6 +157,7 @@ def instance(goal: Goal, lemma: Statement, values: Mapping[str, Poly]) -> list[G
 @_rule
 def add(goal: Goal, term: Poly, strict: bool) -> list[Goal]:
     """The goal is term plus the rest. If `strict`, term is positive and the rest need not be."""
+    # A sum of two terms that are not negative is not; it is positive if either is.
     rest_sign = _sign(_is_strict(goal) and not strict)
     n = _admit(goal, term)
     rest = Goal(n.context, goal.poly - term, rest_sign)
@@ -150,6 +167,7 @@ def add(goal: Goal, term: Poly, strict: bool) -> list[Goal]:
 @_rule
 def multiply(goal: Goal, terms: Sequence[Poly], powers: Sequence[int]) -> list[Goal]:
     """The goal is a product of integer powers of terms, each an even power or not negative."""
+    # A factor that divides must not be 0, and for a strict goal none may be.
     strict = _is_strict(goal)
     _ensure(len(terms) == len(powers), "each factor needs a power")
     _ensure(all(0 < abs(k) <= limits.FACTORED_DEGREE for k in powers), "a power is out of range")
@@ -169,6 +187,7 @@ def order(goal: Goal, term: Poly, function: str) -> list[Goal]:
     _is_strict(goal)
     _ensure(function in ("log", "exp"), "the function must be log or exp")
     n = _admit(goal, term)
+    # Both increase strictly. Taking a log lists the goal that its argument is positive.
     gap = n.apply(function, term) - n.apply(function, term - goal.poly)
     return [*n.goals, Goal(n.context, gap, goal.sign)]
 
@@ -179,6 +198,7 @@ def power(goal: Goal, term: Poly, degree: int) -> list[Goal]:
     _is_strict(goal)
     _ensure(1 < degree <= limits.EXPANDED_POWER, "the degree is out of range")
     n = _admit(goal, term)
+    # An odd power increases strictly. An even one gives |term| >= |other| >= other.
     if degree % 2 == 0:
         n.require(term, ">=")
     return [*n.goals, Goal(n.context, term**degree - (term - goal.poly) ** degree, goal.sign)]
@@ -192,6 +212,7 @@ def let(goal: Goal, name: str, term: Poly) -> list[Goal]:
     """Give a term a new name."""
     _ensure(name not in goal.context.names, f"{name} is in use")
     n = _admit(goal, term)
+    # The name is new and the term defined, so each point extends to exactly one new point.
     context = n.context.declare(name, n.context.is_integer(term))
     return [*n.goals, Goal(context.assume(Poly.variable(name) - term, "=="), goal.poly, goal.sign)]
 
@@ -211,12 +232,13 @@ def simplify(goal: Goal) -> list[Goal]:
 
 
 def _rewritten(goal: Goal, n: Normaliser, values: Mapping[Atom, Poly]) -> list[Goal]:
-    n.trusting = True
+    # Equals are put for equals in terms that are defined, so the results are defined too.
+    n = n.trusting()
     poly = n.rebuild(goal.poly, values)
     stale, rebuilt = set(), []
     for old, sign in (*n.context.facts(), *((term, "!=") for term in n.context.nonzero)):
         with suppress(Rejected):  # a fact that would need a further proof stays as it is
-            trial = Normaliser(n.context, trusting=True)
+            trial = Trusting(n.context)
             if (new := trial.rebuild(old, values)) != old and not trial.goals:
                 stale.add(old if sign == "!=" else old.shape[1])
                 rebuilt.append((new, sign))
@@ -264,6 +286,8 @@ def monotone(
 
     If `strict`, x is not the start and the goal rises all the way, so it may start at 0.
     """
+    # The mean value theorem: the goal is smooth between the start and x, and is defined, and so
+    # continuous, at both. `_at` lists what makes it defined at the start.
     start_sign = _sign(_is_strict(goal) and not strict)
     n, distances = _interval(goal, name, start, ends, direction, strict)
     released = n.context.release(name)
@@ -276,6 +300,7 @@ def monotone(
 def limit(goal: Goal, name: str, ends: Sequence[Poly], strict: bool) -> list[Goal]:
     """As `monotone`, for x > 0, starting from the limit at 0."""
     start_sign = _sign(_is_strict(goal) and not strict)
+    # A function that does not fall on (0, x] is at least its limit at 0.
     n, distances = _interval(goal, name, ZERO, ends, 1, True)
     outer = Normaliser(n.context.release(name))
     inner = _inside(outer.context, distances, goal.poly, name)
@@ -288,6 +313,7 @@ def limit(goal: Goal, name: str, ends: Sequence[Poly], strict: bool) -> list[Goa
 def concave(goal: Goal, name: str, start: Poly, end: Poly) -> list[Goal]:
     """The goal holds at both ends, and is concave between them."""
     _is_strict(goal)
+    # It is continuous up to the ends, so it lies above its chord.
     n, distances = _interval(goal, name, start, [end], 1, False)
     released = n.context.release(name)
     inner = _inside(released, distances, goal.poly, name)
@@ -309,6 +335,7 @@ def induct(goal: Goal, name: str, start: Poly, ends: Sequence[Poly], direction: 
     n.require_integer(x)
     n.require_integer(start)
     released = n.context.release(name, integer=True)
+    # A step may use no fact about x but that x and the next integer are between start and ends.
     step = released.assume(distances[0], ">=")
     for distance in distances[1:]:
         step = step.assume(distance - 1, ">=")
@@ -336,7 +363,8 @@ def split_sum(goal: Goal, atom: Atom, term: Poly) -> list[Goal]:
     n, (low, high) = _admit(goal, Poly.power(atom, 1), term), atom.args[2:]
     n.require(term - low + 1, ">=")
     n.require(high - term, ">=")
-    n.trusting = True
+    # With low - 1 <= term <= high, each index of the sum is in exactly one half, and no other is.
+    n = n.trusting()
     halves = n.sum(summand_of(atom, {}), low, term) + n.sum(summand_of(atom, {}), term + 1, high)
     poly = n.rebuild(goal.poly, {atom: halves})
     return [*n.goals, Goal(n.context, poly, goal.sign)]
@@ -350,6 +378,6 @@ def termwise(goal: Goal, atom: Atom) -> list[Goal]:
     n, (summand, index, low, high) = _admit(goal, Poly.power(atom, 1)), atom.args
     inside, j = n.context.over(low, high)
     each = Goal(inside, summand.renamed(index.text, j.text), ">=")
-    n.trusting = True
+    n = n.trusting()  # the sum was admitted above; if it is empty it is 0, which will do
     rest = goal.poly - n.sum(summand_of(atom, {}), low, high)
     return [*n.goals, each, Goal(n.context, rest, goal.sign)]

@@ -7,15 +7,16 @@ from math import prod
 
 from flint import fmpq
 
+from pacsym.kernel.normal.calculus import SMOOTH
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.factors import factor
-from pacsym.kernel.normal.normaliser import Normaliser
+from pacsym.kernel.normal.normaliser import Normaliser, Trusting
 from pacsym.kernel.normal.poly import ONE, ZERO, Atom, Exponent, Monomial, Poly
 
 
 def builder(context: Context) -> Normaliser:
     """Builds terms on trust. The rule that takes such a term asks for its domain."""
-    return Normaliser(context, trusting=True)
+    return Trusting(context)
 
 
 def quotient(context: Context, top: Poly, bottom: Poly) -> Poly:
@@ -74,5 +75,4 @@ def numerator(context: Context, poly: Poly) -> Poly:
 
 
 def is_smooth(poly: Poly, name: str) -> bool:
-    kinds = ("var", "base", "exp", "log")
-    return all(atom.kind in kinds for atom, _, _ in poly.parts if name in atom.names)
+    return all(atom.kind in SMOOTH for atom, _, _ in poly.parts if name in atom.names)

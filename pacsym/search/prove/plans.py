@@ -28,7 +28,8 @@ class Plan:
         self.rule, self.args = rule, args
         if "lemma" in args:
             args = {**args, "lemma": args["lemma"].statement}
-        self.premises: list[Goal | Plan] = [*RULES[rule](goal, **args)]
+        self.opened = RULES[rule](goal, **args)
+        self.premises: list[Goal | Plan] = [*self.opened]
 
     @property
     def last(self) -> Goal:

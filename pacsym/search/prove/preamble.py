@@ -29,8 +29,11 @@ _BRIEF = 400
 class Preamble:
     """A chain of steps, each of which adds to the context of the next."""
 
-    def __init__(self, statement: Statement, engine: Engine) -> None:
+    def __init__(
+        self, statement: Statement, engine: Engine, unproved_domains: bool = False
+    ) -> None:
         self.statement, self.engine = statement, engine
+        self.given_rule = "given_if_defined" if unproved_domains else "given"
         self.goal = opening(statement)
         self.chain: list[Plan] = []
         # The goals that must be proved for the search to go on.
@@ -120,7 +123,9 @@ class Preamble:
         pending = sorted(range(len(relations)), key=weight)
         for _ in range(2):
             pending = [
-                i for i in pending if not self._extend(partial(Plan, rule="given", position=i))
+                i
+                for i in pending
+                if not self._extend(partial(Plan, rule=self.given_rule, position=i))
             ]
 
     def _draw_consequences(self, facts: list[tuple[Poly, str]]) -> None:

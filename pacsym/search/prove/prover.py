@@ -11,13 +11,12 @@ from pacsym.kernel.errors import Rejected, Undecided
 from pacsym.kernel.language.terms import Statement
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.numeric import numbers
-from pacsym.kernel.proof.certificate import FORMAT
 from pacsym.search.hints import Hints
 from pacsym.search.prove.engine import Engine, OutOfSteps
 from pacsym.search.prove.isolate import roots
-from pacsym.search.prove.plans import Plan
 from pacsym.search.prove.preamble import Preamble
 from pacsym.search.prove.tactics.slopes import forms
+from pacsym.search.prove.writing import certificate_of
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.readable import goal_as_relation
 
@@ -40,20 +39,22 @@ def prove(
     effort: float = 1.0,
     library: bool = True,
     prune: bool = True,
+    unproved_domains: bool = False,
 ) -> Attempt:
     """Search within a budget of steps that `effort` scales. Contradictory givens count as a proof.
 
     `library` allows the shipped lemmas, and `prune` lets sample points rule false goals out.
+    With `unproved_domains`, a given is used only once it is proved to be defined.
     """
     # These hold on to the whole of the last search, and are of no use to another.
     for cached in (roots, forms):
         cached.cache_clear()  # type: ignore[union-attr]
     engine = Engine(int(STEPS * effort), prune, library)
-    preamble = Preamble(statement, engine)
+    preamble = Preamble(statement, engine, unproved_domains)
     with numbers.precision(limits.INTERVAL_BITS):
         with suppress(OutOfSteps, Rejected, Undecided, RecursionError):
             if plan := preamble.run(hints):
-                return Attempt(_certificate(statement, plan, engine))
+                return Attempt(certificate_of(statement, list(plan.in_order(engine.proof_of))))
         return Attempt(stuck=_stuck(engine, preamble.awaited))
 
 
@@ -63,17 +64,3 @@ def _stuck(engine: Engine, awaited: list[Goal]) -> str | None:
             if not engine.proof_of(goal):
                 return to_plain(goal_as_relation(engine.stuck_at(goal)))
     return None
-
-
-def _certificate(statement: Statement, plan: Plan, engine: Engine) -> dict[str, Any]:
-    steps = list(plan.in_order(engine.proof_of))
-    cited = [step.args["lemma"] for step in steps if step.rule == "instance"]
-    lemmas = {lemma.name: lemma.certificate for lemma in cited if lemma.certificate}
-    return {
-        "format": FORMAT,
-        "claim": to_plain(statement.claim),
-        "given": [to_plain(formula) for formula in statement.given],
-        "integers": list(statement.integers),
-        **({"lemmas": lemmas} if lemmas else {}),
-        "steps": [step.to_json() for step in steps],
-    }

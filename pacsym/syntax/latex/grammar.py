@@ -12,6 +12,7 @@ from typing import NoReturn
 
 from pacsym.kernel import limits
 from pacsym.kernel.language import parser
+from pacsym.kernel.language.functions import FORMAT_1
 from pacsym.kernel.language.terms import (
     CONSTANTS,
     FUNCTIONS,
@@ -235,7 +236,7 @@ class Grammar:
         scripts = [node for node in nodes if node.text == "_"]
         if name not in self.indices and any(node.name in self.indices for node in walk(scripts)):
             raise NotAlgebra(f"{source(nodes)} is a sequence, not one number", nodes[0].at)
-        if "_bb" in name or (name in FUNCTIONS and name != "gamma"):
+        if "_bb" in name or (name in (*FORMAT_1, "sum") and name != "gamma"):
             raise NotAlgebra(f"{source(nodes)} is not a number", nodes[0].at)
         return Var(name)
 

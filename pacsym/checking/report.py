@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 REPLAYED = "the kernel replayed a certificate"
 
 _MARKS = {"proved": "✓", "unknown": "?"}
+# A certificate of format 1, or a SymPy symbol, may have one of these as the name of a variable.
+_ENDLESS = ("oo", "inf", "infinity")
 _Write = Callable[[Term | Formula], str]
 
 
@@ -63,6 +65,9 @@ def _details(
     lines = {
         "given": ", ".join(map(write, statement.given)),
         "integers": ", ".join(write(Var(name)) for name in statement.integers),
+        "variables, not infinity": prose(
+            ", ".join(n for n in statement.variables if n in _ENDLESS)
+        ),
         "counterexample": point_as_text(verdict.point or {}, write),
         "reason": "" if verdict.reason == REPLAYED else prose(verdict.reason),
         "axioms": prose(", ".join(verdict.axioms)),

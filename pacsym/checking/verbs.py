@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import time
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from pacsym.checking.hints import read_hints
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import Statement
+from pacsym.kernel.proof.fields import statement_of
 from pacsym.runtime.files import read_object, read_text
 from pacsym.runtime.worker import DEFAULT_TIMEOUT, Stopped, read_timeout, run_limited
 from pacsym.syntax.reading import as_list, is_sympy, read_statement
@@ -77,13 +79,21 @@ def verify(
         content = read_object(read_text(certificate), str(certificate))
     else:
         raise InputError(f"expected a certificate or its path, not {type(certificate).__name__}")
-    statement = read_record(content, "plain")
+    statement = _format_1(content) or read_record(content, "plain")
     start = time.perf_counter()
     try:
         verdict = run_limited(replay_certificate, statement, content, timeout=timeout)
     except Stopped as stop:
         verdict = stopped_verdict(statement, stop)
     return replace(verdict, seconds=time.perf_counter() - start)
+
+
+def _format_1(content: dict[str, Any]) -> Statement | None:
+    """Its words mean what they did then: `oo` and `not` are variables."""
+    if content.get("format") == 1:
+        with suppress(InputError):  # the ordinary reader says better what is wrong
+            return statement_of(content)
+    return None
 
 
 def read_record(record: dict[str, Any], syntax: str = "auto") -> Statement:

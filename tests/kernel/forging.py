@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from pacsym.kernel.errors import Rejected
-from pacsym.kernel.proof.certificate import statement_of, walk
-from pacsym.kernel.proof.rules import opening
+from pacsym.kernel.proof.certificate import _argument, statement_of, walk
+from pacsym.kernel.proof.rules import RULES, opening
 
 
 def step(rule, **fields):
@@ -73,6 +73,8 @@ class Proof:
     steps: tuple = ()
     integers: str = ""
     lemmas: dict = field(default_factory=dict)
+    format: int = 1
+    given_rule: str = "given"
 
     def certificate(self):
         """Take in the givens, then give the next step to each goal that is not evident.
@@ -82,7 +84,7 @@ class Proof:
         """
         steps = []
         result = {
-            "format": 1,
+            "format": self.format,
             "claim": self.claim,
             "given": [text.strip() for text in self.given.split(";") if text],
             "integers": self.integers.split(),
@@ -91,7 +93,7 @@ class Proof:
         }
         statement = statement_of(result)
         count = sum(len(formula.signs) for formula in statement.given)
-        script = [step("given", position=position) for position in range(count)]
+        script = [step(self.given_rule, position=position) for position in range(count)]
         script += self.steps if CLAIM in self.steps else [CLAIM, *self.steps]
         lemmas = {name: statement_of(lemma) for name, lemma in self.lemmas.items()}
         goals, inferences = [opening(statement)], walk(result, lemmas)
@@ -100,8 +102,18 @@ class Proof:
                 goal = goals.pop()
                 routine = goal.context.knows(goal.poly, goal.sign) or not script
                 steps.append(EVIDENT if routine else script.pop(0))
+                if self.format == 2:
+                    steps[-1] = _with_leaves(steps[-1], goal, lemmas)
                 goals += reversed(next(inferences).premises)
         return result
+
+
+def _with_leaves(written, goal, lemmas):
+    premises = []
+    with suppress(Rejected):
+        args = {k: _argument(k, v, lemmas, False) for k, v in written.items() if k != "rule"}
+        premises = RULES[written["rule"]](goal, **args)
+    return written | {"leaves": list(map(str, premises))}
 
 
 class Pairs(dict):

@@ -50,8 +50,9 @@ def test_a_name_that_has_since_been_taken_is_still_a_variable(name):
     assert verdict.status == "proved"
     assert set(verdict.statement.variables) == {name, "m"}
     assert f"(1 - {name})^m" in str(verdict)
+    assert (f"not infinity: {name}" in str(verdict)) == (name in ("oo", "inf"))
     assert name in verdict.explain()
-    assert "infty" not in verdict._repr_markdown_()
+    assert r"\infty" not in verdict._repr_markdown_()
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ import pytest
 from pacsym.kernel.errors import Rejected
 from pacsym.kernel.proof.certificate import replay
 from pacsym.kernel.proof.rules import RULES
-from tests.kernel.forgeries import algebra, calculus, integers, logic
+from tests.kernel.forgeries import algebra, calculus, functions, integers, logic
 
-PAIRS = logic.PAIRS | algebra.PAIRS | calculus.PAIRS | integers.PAIRS
+PAIRS = logic.PAIRS | algebra.PAIRS | calculus.PAIRS | integers.PAIRS | functions.PAIRS
 
 
 @pytest.mark.parametrize("name", PAIRS)

@@ -94,7 +94,7 @@ def limit_at_zero(normaliser: Normaliser, poly: Poly, name: str) -> Poly:
 
 def _limit_of(normaliser: Normaliser, atom: Atom, name: str) -> Poly:
     """By continuity; or a limit in the record, if the argument is c/x^p plus what has a limit."""
-    (argument,), x = atom.args, Atom.named(name)
+    argument, x = atom.args[0], Atom.named(name)
     if ends := atom.kind in RECORDS and RECORDS[atom.kind].limits:
         for monomial, c in argument.terms.items():
             scale = Poly({tuple(pair for pair in monomial if pair[0] != x): c})

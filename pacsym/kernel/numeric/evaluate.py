@@ -9,6 +9,8 @@ from typing import Literal
 
 from pacsym.kernel import limits
 from pacsym.kernel.errors import Rejected, Undecided
+from pacsym.kernel.language.functions import SINCE_FORMAT_2
+from pacsym.kernel.language.parser import parse_term
 from pacsym.kernel.language.terms import (
     SIGNS,
     App,
@@ -18,6 +20,7 @@ from pacsym.kernel.language.terms import (
     app,
     is_scalar,
     number,
+    substitute,
     substitute_formula,
     variables,
 )
@@ -53,6 +56,10 @@ def with_rationals(term: Term) -> Term:
     """Put in the value of each subterm that algebra shows to be rational: no ball can show that."""
     if not isinstance(term, App):
         return term
+    record = SINCE_FORMAT_2.get(term.op)
+    if record and record.definition and record.inherits_domain:  # so that tan(pi/2) is 1/0
+        values = dict(zip(record.parameters, term.args, strict=True))
+        return with_rationals(substitute(parse_term(record.definition), values))
     kept = 2 if term.op == "sum" else 0
     term = App(term.op, (*term.args[:kept], *map(with_rationals, term.args[kept:])))
     with suppress(Rejected, Undecided):

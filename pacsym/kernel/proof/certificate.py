@@ -7,24 +7,24 @@ Format 1 is fixed, with its own functions and rules. In format 2 a step also nam
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 from pacsym.kernel import limits
 from pacsym.kernel.caching import memoised
 from pacsym.kernel.errors import InputError, Rejected, Undecided
 from pacsym.kernel.language.functions import GAMMA, SINCE_FORMAT_2
-from pacsym.kernel.language.parser import parse_formula, parse_name, parse_term
+from pacsym.kernel.language.parser import parse_name, parse_term
 from pacsym.kernel.language.terms import SIGNS, App, Num, Statement, Term, Var, is_scalar, subterms
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import Atom, Poly, exponent_of, rational
 from pacsym.kernel.proof.axioms import AXIOMS, axiom
+from pacsym.kernel.proof.fields import each, statement_of, typed
 from pacsym.kernel.proof.rules import RULES, RULES_SINCE_FORMAT_2, opening
 
-FORMATS = (1, 2)
-_Type = TypeVar("_Type")
+__all__ = ["Inference", "Theorem", "read_poly", "replay", "statement_of", "walk"]
 
 
 @dataclass(frozen=True)
@@ -55,17 +55,17 @@ class Inference:
 
 def replay(certificate: object, depth: int = 0) -> Theorem:
     """Check every step. Raises Rejected for a false step, and InputError for a malformed object."""
-    fields = _typed(certificate, dict, "a certificate")
+    fields = typed(certificate, dict, "a certificate")
     statement = statement_of(fields)
     if depth > limits.LEMMA_DEPTH:
         raise InputError(f"the certificate nests lemmas more than {limits.LEMMA_DEPTH} deep")
     lemmas = {
-        _typed(name, str, "a lemma's name"): _replay_lemma(_as_json(lemma), depth + 1)
-        for name, lemma in _typed(fields.get("lemmas", {}), dict, '"lemmas"').items()
+        typed(name, str, "a lemma's name"): _replay_lemma(_as_json(lemma), depth + 1)
+        for name, lemma in typed(fields.get("lemmas", {}), dict, '"lemmas"').items()
     }
     inferences = list(walk(fields, {name: lemma.statement for name, lemma in lemmas.items()}))
     rules = {inference.rule for inference in inferences}
-    cited = {each.written["lemma"] for each in inferences if each.rule == "instance"}
+    cited = {step.written["lemma"] for step in inferences if step.rule == "instance"}
     axioms = (cited - set(lemmas)).union(*(lemma.axioms for lemma in lemmas.values()))
     axioms |= inferences[0].goal.context.axioms
     terms = (term for formula in (statement.claim, *statement.given) for term in formula.terms)
@@ -88,21 +88,9 @@ def _as_json(lemma: object) -> str:
         raise InputError("a lemma must be plain JSON, and cannot contain itself") from None
 
 
-def statement_of(certificate: Mapping[str, Any]) -> Statement:
-    version = certificate.get("format")
-    if type(version) is not int or version not in FORMATS:
-        raise InputError('the certificate\'s "format" is not 1 or 2, those that this release reads')
-    formula, name = (partial(read, format1=version == 1) for read in (parse_formula, parse_name))
-    return Statement(
-        formula(_typed(certificate.get("claim"), str, '"claim"')),
-        tuple(_each(certificate.get("given"), formula, '"given"')),
-        tuple(_each(certificate.get("integers"), name, '"integers"')),
-    )
-
-
 def walk(certificate: Mapping[str, Any], lemmas: Mapping[str, Statement]) -> Iterator[Inference]:
     """Apply each step to the first open goal, taking the lemmas as proved."""
-    steps = _typed(certificate.get("steps"), list, '"steps"')
+    steps = typed(certificate.get("steps"), list, '"steps"')
     if len(steps) > limits.CERTIFICATE_STEPS:
         raise InputError(f"the certificate has more than {limits.CERTIFICATE_STEPS} steps")
     if not is_scalar(statement := statement_of(certificate)):
@@ -112,7 +100,7 @@ def walk(certificate: Mapping[str, Any], lemmas: Mapping[str, Statement]) -> Ite
     open_goals: list[Goal | None] = [opening(statement)]
     for position, step in enumerate(steps, 1):
         rule, wanted = _fields(step, position, format1)
-        named = [] if format1 else _each(step["leaves"], str, '"leaves"')
+        named = [] if format1 else each(step["leaves"], str, '"leaves"')
         try:
             if not open_goals:
                 raise Rejected("the proof is already complete")
@@ -134,7 +122,7 @@ def walk(certificate: Mapping[str, Any], lemmas: Mapping[str, Statement]) -> Ite
 
 def _fields(step: Any, position: int, format1: bool) -> tuple[str, list[str]]:
     """A step's rule, and the names of its arguments."""
-    rule = _typed(_typed(step, dict, f"step {position}").get("rule"), str, "a step's rule")
+    rule = typed(typed(step, dict, f"step {position}").get("rule"), str, "a step's rule")
     if rule not in RULES or (format1 and rule in RULES_SINCE_FORMAT_2):
         raise InputError(f"step {position} has an unknown rule, {rule[:40]!r}")
     wanted = [name for name in RULES[rule].__annotations__ if name not in ("goal", "return")]
@@ -157,31 +145,20 @@ def _abridged(message: str) -> str:
     return message if len(message) <= 400 else f"{message[:300]} ... {message[-80:]}"
 
 
-def _typed(value: object, kind: type[_Type], what: str) -> _Type:
-    if type(value) is not kind:
-        names = {dict: "an object", list: "a list", str: "text", int: "an integer"}
-        raise InputError(f"{what} must be {names.get(kind, 'true or false')}")
-    return value
-
-
-def _each(values: object, read: Callable[[str], _Type], what: str) -> list[_Type]:
-    return [read(_typed(item, str, f"each of {what}")) for item in _typed(values, list, what)]
-
-
 def _argument(name: str, value: object, lemmas: Mapping[str, Statement], format1: bool) -> object:
     what, read = f'"{name}"', partial(read_poly, format1=format1)
     if name in ("position", "degree", "direction"):
-        return _typed(value, int, what)
+        return typed(value, int, what)
     if name == "strict":
-        return _typed(value, bool, what)
+        return typed(value, bool, what)
     if name == "powers":
-        return [_typed(power, int, "a power") for power in _typed(value, list, what)]
+        return [typed(power, int, "a power") for power in typed(value, list, what)]
     if name in ("terms", "ends"):
-        return _each(value, read, what)
+        return each(value, read, what)
     if name == "values":
-        values = _typed(value, dict, what)
-        return dict(zip(values, _each(list(values.values()), read, what), strict=True))
-    text = _typed(value, str, what)
+        values = typed(value, dict, what)
+        return dict(zip(values, each(list(values.values()), read, what), strict=True))
+    text = typed(value, str, what)
     if name in ("term", "start", "end"):
         return read(text)
     if name == "name":

@@ -13,6 +13,7 @@ from random import Random
 from flint import arb, fmpq
 
 from pacsym.kernel.errors import Undecided
+from pacsym.kernel.language.functions import NAMED
 from pacsym.kernel.normal.context import Context, Fact
 from pacsym.kernel.normal.poly import Atom, Monomial, Poly, rational
 from pacsym.kernel.numeric import numbers
@@ -133,7 +134,7 @@ class Cloud:
 
 def _through_kernel(op: str) -> Callable[..., arb]:
     def evaluate(*args: arb) -> arb:
-        if all(abs(arg) < 10**9 for arg in args) or op == "lambertw":
+        if all(abs(arg) < 10**9 for arg in args) or op in ("lambertw", "harmonic"):
             with suppress(Undecided, numbers.OutsideDomain):
                 return arb(numbers.apply(op, *args))
         return _NAN
@@ -143,7 +144,7 @@ def _through_kernel(op: str) -> Callable[..., arb]:
 
 _FUNCTIONS: dict[str, Callable[..., arb]] = {
     "base": lambda x: x,
-    "exp": arb.exp,
+    **{name: getattr(arb, record.arb) for name, record in NAMED.items() if record.arb},
     "log": arb.log,
     "abs": abs,
     "floor": arb.floor,

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from pacsym.kernel.language.functions import RECORDS
+from pacsym.kernel.language.templates import Condition, Integer, domain
 from pacsym.kernel.language.terms import App, Num, Relation, Term, Var, app, number, substitute
 
 _ZERO = number(0)
@@ -16,12 +18,6 @@ def own_conditions(term: App) -> list[Relation]:
     They are enough for a value, but not always needed: gamma(-1/2) has one too.
     """
     match term.op, term.args:
-        case "log" | "log2" | "gamma", (x,):
-            return [Relation(x, ">", _ZERO)]
-        case ("sqrt" | "factorial", (x,)) | ("binomial", (x, _)):
-            return [Relation(x, ">=", _ZERO)]
-        case "div", (_, x):
-            return [Relation(x, "!=", _ZERO)]
         case "pow", (x, Num(exponent)):
             return [] if exponent.denominator == 1 else [Relation(x, ">=", _ZERO)]
         case "pow", (x, App("neg", (Num(exponent),))) if exponent.denominator == 1:
@@ -30,12 +26,24 @@ def own_conditions(term: App) -> list[Relation]:
             return [Relation(x, ">=", _ZERO)]
         case "pow", (x, _):
             return [Relation(x, ">", _ZERO)]
-        case "lambertw", (x, branch):
-            least = Relation(x, ">=", app("div", number(-1), app("e")))
-            return [least] if branch == _ZERO else [least, Relation(x, "<", _ZERO)]
         case "sum", (_, _, low, high):
-            return [Relation(app("floor", end), "==", end) for end in (low, high)]
-    return []
+            return [_is_whole(low), _is_whole(high)]
+    if term.op not in RECORDS:
+        return []
+    values = dict(zip(RECORDS[term.op].parameters, term.args, strict=False))
+    clauses = [[_at(condition, values) for condition in clause] for clause in domain(term.op)]
+    return [clause[-1] for clause in clauses if Relation(_ZERO, "==", _ZERO) not in clause]
+
+
+def _at(condition: Condition, values: dict[str, Term]) -> Relation:
+    if isinstance(condition, Integer):
+        return _is_whole(substitute(condition.term, values), "==" if condition.holds else "!=")
+    left, right = (substitute(side, values) for side in (condition.left, condition.right))
+    return Relation(left, condition.sign, right)
+
+
+def _is_whole(term: Term, sign: str = "==") -> Relation:
+    return Relation(app("floor", term), sign, term)
 
 
 def conditions(term: Term) -> Iterator[Relation]:

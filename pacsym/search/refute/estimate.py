@@ -15,6 +15,7 @@ from typing import Any
 from flint import arb, fmpq
 
 from pacsym.kernel.errors import Undecided
+from pacsym.kernel.language.functions import NAMED, SINCE_FORMAT_2
 from pacsym.kernel.language.terms import App, Num, Relation, Term, Var, subterms, variables
 from pacsym.kernel.numeric import numbers
 
@@ -44,10 +45,12 @@ _DIRECT: dict[str, Callable[..., arb]] = {
     "pow": _power,
     "sqrt": lambda x: x.sqrt() if x >= 0 else _power(x, arb(0.5)),
     "abs": abs,
-    **{name: getattr(arb, name) for name in ("exp", "log", "floor", "ceil")},
+    **{name: getattr(arb, name) for name in ("log", "floor", "ceil")},
+    **{name: getattr(arb, record.arb) for name, record in NAMED.items() if record.arb},
 }
 # What a function costs beyond the one step of its node.
-_SURCHARGE = {"pow": 3, "exp": 2, "log": 2, "log2": 10, "max": 4, "min": 8}
+_SURCHARGE = {name: 2 if r.arb else len(r.definition or "") for name, r in SINCE_FORMAT_2.items()}
+_SURCHARGE |= {"pow": 3, "exp": 2, "log": 2, "log2": 10, "max": 4, "min": 8}
 _SURCHARGE |= dict.fromkeys(("gamma", "factorial", "lambertw"), 30) | {"binomial": 50}
 
 

@@ -1,0 +1,33 @@
+"""Cancelling and factoring, which the kernel's normal form does for the algebra on terms."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from pacsym.algebra.arithmetic import is_sum, product, tidy
+from pacsym.algebra.oracle import Oracle
+from pacsym.kernel.errors import InputError, Rejected, Undecided
+from pacsym.kernel.language.terms import Term, Var, number, subterms
+from pacsym.kernel.normal.context import Context
+from pacsym.kernel.normal.factors import factor
+from pacsym.kernel.normal.normaliser import Normaliser
+from pacsym.syntax.readable import as_term
+
+_LONGEST = 3_000
+
+
+def factored(term: Term, oracle: Oracle) -> Term:
+    """The term over one denominator, as a product of irreducible factors; or else as it was."""
+    try:
+        normaliser = Normaliser(Context())
+        for part in dict.fromkeys(reversed(list(subterms(term)))):
+            if (isinstance(part, Var) or is_sum(part)) and (side := oracle.sign(part)):
+                normaliser.require(normaliser.term(part, {}) * side, ">")
+        poly = normaliser.term(term, {})
+        if len(poly.text) > _LONGEST or normaliser.context.is_empty:
+            return term
+        scale, found = factor(poly)
+        pairs = [(tidy(as_term(base)), number(q)) for base, q in found]
+    except (Rejected, Undecided, InputError):
+        return term
+    return product(Fraction(int(scale.p), int(scale.q)), pairs)

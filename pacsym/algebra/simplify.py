@@ -1,0 +1,307 @@
+"""The form of a term that one would put in a paper.
+
+Several forms are built, and the shortest that agrees with the term on the samples is taken.
+Whoever shows it has the kernel prove what is said of it.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from flint import fmpz
+
+from pacsym.algebra.arithmetic import (
+    ONE,
+    ZERO,
+    E,
+    add,
+    distribute,
+    divide,
+    exp,
+    expand,
+    factors,
+    is_product,
+    is_sum,
+    log,
+    logarithm_in,
+    looks_negative,
+    multiply,
+    negate,
+    power,
+    product,
+    rational,
+    subtract,
+    summands,
+    tidy,
+)
+from pacsym.algebra.factoring import factored
+from pacsym.algebra.oracle import Oracle
+from pacsym.kernel.caching import memoised
+from pacsym.kernel.language.terms import App, Num, Term, Var, app, number, variables
+
+_WEIGHTS = {"mul": 0, "div": 1, "pow": 1, "neg": 2, "add": 3, "sub": 3, "lambertw": 8}
+# Past this length a term is only tidied: no form of it would be fit to read.
+_LONGEST = 700
+_HIGHEST_ROOT = 12
+
+
+@memoised
+def length(term: Term) -> float:
+    """About how much there is to read."""
+    if isinstance(term, Num):
+        return 1 + term.value.numerator.bit_length() / 8
+    if isinstance(term, Var) or not term.args:
+        return 2
+    return _WEIGHTS.get(term.op, 2) + sum(map(length, term.args))
+
+
+def simplify(term: Term, oracle: Oracle) -> Term:
+    """The shortest form that is found of a term, with the signs that the oracle gives."""
+    if length(term) > _LONGEST:
+        return term
+    return _Simplifier(oracle).best(term)
+
+
+def spread(term: Term, oracle: Oracle, logs: bool = False) -> Term:
+    """Take powers, and if asked logarithms, of each positive factor on its own."""
+    return _Simplifier(oracle).spread(tidy(term), logs)
+
+
+class _Simplifier:
+    def __init__(self, oracle: Oracle) -> None:
+        self.oracle = oracle
+        self._best: dict[Term, Term] = {}
+        self._gathered: dict[Term, Term] = {}
+
+    def best(self, term: Term) -> Term:
+        if not isinstance(term, App) or rational(term) is not None:
+            return tidy(term)
+        if term not in self._best:
+            self._best[term] = tidied = tidy(term)
+            apart = self.spread(tidied, logs=False)
+            starts = [apart, factored(apart, self.oracle), self.spread(tidied, logs=True), tidied]
+            forms = [self.gather(start) for start in dict.fromkeys(starts)]
+            if self.oracle.sign(term) == 0:
+                forms.insert(0, ZERO)
+            ranked = sorted(dict.fromkeys([*forms, tidied]), key=length)
+            self._best[term] = next((f for f in ranked if self.oracle.same(term, f)), term)
+        return self._best[term]
+
+    # Taking apart.
+
+    def spread(self, term: Term, logs: bool) -> Term:
+        if not isinstance(term, App) or not term.args or term.op == "sum":
+            return term
+        if is_sum(term):
+            return add(*(self.spread(part, logs) for part in summands(term)))
+        if is_product(term):
+            coefficient, found = factors(term)
+            raised = (
+                self._raised(self.spread(base, logs), self.spread(q, logs or base == E))
+                for base, q in found.items()
+            )
+            return multiply(number(coefficient), *raised)
+        args = [self.spread(arg, logs) for arg in term.args]
+        match term.op:
+            case "log":
+                return self._logarithm(args[0]) if logs else log(args[0])
+            case "abs" if side := self.oracle.sign(args[0]):
+                return multiply(number(side), args[0])
+            case "max" | "min":
+                return self._extreme(term.op, args)
+        return App(term.op, tuple(args))
+
+    def _positive_factors(self, term: Term) -> list[tuple[Term, Term]] | None:
+        coefficient, found = factors(term)
+        pairs = []
+        for base, exponent in found.items():
+            side, whole = self.oracle.sign(base), rational(exponent)
+            if not side or (side < 0 and (whole is None or whole.denominator != 1)):
+                return None
+            coefficient *= -1 if side < 0 and whole is not None and whole % 2 else 1
+            pairs.append((base if side > 0 else negate(base), exponent))
+        return [*_primes(coefficient), *pairs] if coefficient > 0 else None
+
+    def _raised(self, base: Term, exponent: Term) -> Term:
+        if base == E:
+            return self._exponential(exponent)
+        whole = rational(exponent)
+        if (whole and whole.denominator == 1) or not (pairs := self._positive_factors(base)):
+            return power(base, exponent)
+        return product(Fraction(1), [(b, multiply(q, exponent)) for b, q in pairs])
+
+    def _exponential(self, exponent: Term) -> Term:
+        """Logarithms come out of the exponent, and so does W, since `exp(W(z))` is `z/W(z)`."""
+        pieces = []
+        for part in summands(expand(exponent)):
+            scale, found = factors(part)
+            match list(found.items()):
+                case [(App("lambertw", (z, _)) as w, q)] if q == ONE and scale.denominator == 1:
+                    is_safe = self.oracle.same(app("exp", w), app("div", z, w))
+                    is_safe = is_safe and bool(self.oracle.sign(z))
+                    pieces.append(power(divide(z, w), number(scale)) if is_safe else exp(part))
+                case _:
+                    pieces.append(exp(part))
+        return multiply(*pieces)
+
+    def _logarithm(self, argument: Term) -> Term:
+        if not (pairs := self._positive_factors(argument)):
+            return log(argument)
+        return add(*(multiply(q, log(base)) for base, q in pairs))
+
+    def _extreme(self, op: str, args: list[Term]) -> Term:
+        flat = (a.args if isinstance(a, App) and a.op == op else (a,) for a in args)
+        kept, side = list(dict.fromkeys(a for group in flat for a in group)), (op == "max") * 2 - 1
+        for arg in reversed(kept.copy()):
+            gaps = (self.oracle.sign(subtract(other, arg)) for other in kept if other != arg)
+            if any(gap in (0, side) for gap in gaps):
+                kept.remove(arg)
+        return kept[0] if len(kept) == 1 else App(op, tuple(kept))
+
+    # Putting together.
+
+    def gather(self, term: Term) -> Term:
+        if not isinstance(term, App) or not term.args or term.op == "sum":
+            return term
+        if term not in self._gathered:
+            self._gathered[term] = term
+            if is_sum(term):
+                found = min(self._sums(term), key=length)
+            elif is_product(term):
+                found = min(self._products(term), key=length)
+            else:
+                found = App(term.op, tuple(map(self.best, term.args)))
+            self._gathered[term] = found
+        return self._gathered[term]
+
+    def _sums(self, term: Term) -> Iterator[Term]:
+        parts = summands(term)
+        yield self._added(parts)
+        if (wide := expand(term)) != term and length(wide) < 3 * length(term):
+            yield self.gather(wide)
+        if is_product(whole := factored(term, self.oracle)) or not is_sum(whole):
+            yield self.gather(whole)
+        groups: dict[Term, list[Term]] = {}
+        for part in parts:
+            key = product(Fraction(1), [p for p in factors(part)[1].items() if _is_awkward(*p)])
+            groups.setdefault(key, []).append(divide(part, key))
+        if 1 < len(groups) < len(parts):
+            yield self._added([multiply(key, self.best(add(*c))) for key, c in groups.items()])
+        if any(rational(q) is None for part in parts for q in factors(part)[1].values()):
+            for first in parts[:2]:
+                rest = add(*(self._exponents(divide(part, first)) for part in parts))
+                if all(rational(q) is not None for p in summands(rest) for q in factors(p)[1].values()):
+                    yield self.gather(multiply(first, self.best(rest)))
+
+    def _added(self, parts: list[Term]) -> Term:
+        plain = add(*map(self.gather, parts))
+        arguments: dict[Term, list[Term]] = {}
+        rest = []
+        for part in parts:
+            if (argument := logarithm_in(part)) is None:
+                rest.append(self.gather(part))
+                continue
+            weight = divide(part, app("log", argument))
+            for known, members in arguments.items():
+                if (ratio := rational(factored(divide(weight, known), self.oracle))) is not None:
+                    members.append(power(argument, number(ratio)))
+                    break
+            else:
+                side = -1 if looks_negative(weight) or self.oracle.sign(weight) == -1 else 1
+                arguments[multiply(number(side), weight)] = [power(argument, number(side))]
+        merged = (
+            multiply(self.gather(weight), log(self.best(multiply(*members))))
+            for weight, members in arguments.items()
+        )
+        return min(add(*rest, *merged), plain, key=length)
+
+    def _exponents(self, term: Term) -> Term:
+        coefficient, found = factors(term)
+        return product(coefficient, [(base, self.best(q)) for base, q in found.items()])
+
+    def _products(self, term: Term) -> Iterator[Term]:
+        coefficient, found = factors(term)
+        pairs = []
+        for base, exponent in found.items():
+            base, whole = self.gather(base), rational(exponent)
+            if whole and whole.denominator == 1 and self.oracle.sign(base) == -1:
+                coefficient, base = coefficient * (-1 if whole % 2 else 1), self._opposite(base)
+            pairs.append((base, self.best(exponent)))
+        plain = product(coefficient, pairs)
+        for form in self._under_one_power(plain):
+            yield from self._under_one_root(form)
+        for base, exponent in factors(plain)[1].items():
+            if exponent == ONE and is_sum(base):
+                yield self._added(summands(distribute(divide(plain, base), base)))
+                if looks_negative(plain):
+                    yield multiply(negate(divide(plain, base)), negate(base))
+
+    def _opposite(self, base: Term) -> Term:
+        if isinstance(base, App) and base.op == "log":
+            return log(divide(ONE, base.args[0]))
+        return negate(base)
+
+    def _under_one_power(self, term: Term) -> Iterator[Term]:
+        """`(a/b^2)^p` for `a^p*b^(-2*p)`."""
+        coefficient, found = factors(term)
+        symbolic = {base: q for base, q in found.items() if variables(q)}
+        yield term
+        for chosen in list(dict.fromkeys(symbolic.values()))[:4] if len(symbolic) > 1 else ():
+            chosen = self.best(negate(chosen)) if self.oracle.sign(chosen) == -1 else chosen
+            ratios = {base: self.best(divide(q, chosen)) for base, q in symbolic.items()}
+            inside = {b: q for b, q in ratios.items() if length(q) < length(symbolic[b]) + 1}
+            if len(inside) > 1:
+                rest = [pair for pair in found.items() if pair[0] not in inside]
+                yield product(coefficient, [*rest, (product(Fraction(1), inside.items()), chosen)])
+
+    def _under_one_root(self, term: Term) -> Iterator[Term]:
+        """`2*sqrt(T*log(N))` for `2*sqrt(T)*sqrt(log(N))`, with the numbers where they read best."""
+        coefficient, found = factors(term)
+        roots = {b: w for b, q in found.items() if (w := rational(q)) and w.denominator > 1}
+        degree = math.lcm(*(whole.denominator for whole in roots.values()))
+        if not 1 < degree <= _HIGHEST_ROOT or any(self.oracle.sign(base) != 1 for base in roots):
+            yield term
+            return
+        rest = [pair for pair in found.items() if pair[0] not in roots]
+        scale = abs(coefficient) ** degree
+        inside = []
+        for base, whole in roots.items():
+            if (value := rational(base)) is None:
+                inside.append((base, number(whole * degree)))
+            else:
+                scale *= value ** int(whole * degree)
+        outside = [Fraction(1)]
+        for rounding in (round, math.floor, math.ceil):
+            shares = (
+                (rational(p) or 1) ** rounding((rational(k) or 0) / Fraction(degree))
+                for p, k in _primes(scale)
+            )
+            outside.insert(-1, Fraction(math.prod(map(Fraction, shares))))
+        for front in dict.fromkeys(outside):
+            radicand = product(scale / front**degree, inside)
+            front *= 1 if coefficient > 0 else -1
+            yield product(front, [*rest, (radicand, number(Fraction(1, degree)))])
+            if looks_inverted(radicand):
+                yield product(front, [*rest, (divide(ONE, radicand), number(Fraction(-1, degree)))])
+        yield term
+
+
+def looks_inverted(term: Term) -> bool:
+    return all(map(looks_negative, factors(term)[1].values()))
+
+
+def _is_awkward(base: Term, exponent: Term) -> bool:
+    """Whether a factor is other than a whole power of a letter or a sum."""
+    whole = rational(exponent)
+    is_plain = isinstance(base, Var) or is_sum(base)
+    return whole is None or whole.denominator != 1 or not is_plain
+
+
+def _primes(value: Fraction) -> list[tuple[Term, Term]]:
+    pairs = []
+    for whole, side in ((value.numerator, 1), (value.denominator, -1)):
+        found = fmpz(whole).factor() if whole.bit_length() <= 64 else [(whole, 1)]
+        pairs += [(number(int(prime)), number(side * int(count))) for prime, count in found]
+    return pairs

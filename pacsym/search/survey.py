@@ -1,0 +1,119 @@
+"""Sample points of the givens, from which the deriving verbs guess. Nothing here is a proof."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Callable, Sequence
+
+from flint import arb
+
+from pacsym.kernel.language.terms import Formula, Relation, Statement, Term, app, variables
+from pacsym.kernel.numeric import numbers
+from pacsym.search.refute import FALSE
+from pacsym.search.refute.estimate import Budget, Estimate, Values
+from pacsym.search.refute.region import Chart, Choice, Region
+
+BITS = 384
+# How far out the points lie, on the chart's doubly logarithmic scale: 1.5 is a factor of 8, 3.4
+# is 10^6, and 50 makes even log(log(x)) large.
+NEAR = (1.0, 1.8, 2.5, 3.4)
+FAR = (1.0, 3.0, 5.0, 12.0, 50.0)
+_NARROW = 2.0**-100
+_AT_AN_END = 0.15
+_TRIES = 12
+
+
+def sign_of(value: arb) -> int | None:
+    """None where there is no value, or too few digits of it."""
+    if value > 0 or value < 0:
+        return 1 if value > 0 else -1
+    return 0 if value.is_finite() and value.rad() < _NARROW else None
+
+
+def is_close(first: arb, second: arb) -> bool:
+    gap = first - second
+    return bool(gap.is_finite() and (gap.contains(0) or abs(gap) < abs(first) * 1e-40))
+
+
+def compiled(term: Term) -> Callable[[Values], arb]:
+    """A quick function for the term's value. Call it at a precision of BITS."""
+    return Estimate(term, Budget(math.inf))
+
+
+def holds_at(relation: Relation, point: Values) -> bool | None:
+    side = sign_of(compiled(app("sub", relation.left, relation.right))(point))
+    return None if side is None else {-1: "<", 0: "=", 1: ">"}[side] in relation.sign.replace("!=", "<>")
+
+
+class Survey:
+    def __init__(self, points: Sequence[Values]) -> None:
+        self.points = points
+        self._values: dict[Term, list[arb]] = {}
+
+    @classmethod
+    def of(
+        cls,
+        given: tuple[Formula, ...],
+        integers: tuple[str, ...],
+        names: Sequence[str],
+        reaches: Sequence[float] = NEAR,
+        count: int = 40,
+    ) -> Survey:
+        draw, points = random.Random(0), []
+        with numbers.precision(BITS):
+            region = Region(Statement(FALSE, given, integers), names, Budget(math.inf))
+            charts = [Chart(region, draw.sample(list(names), len(names))) for _ in range(6)]
+            for turn in range(count * _TRIES if names else 1):
+                choices = {name: _choice(draw, draw.choice(reaches)) for name in names}
+                sample = charts[turn % len(charts)].point(choices)
+                if not sample.miss[0]:
+                    points.append(sample.values)
+                if len(points) == count:
+                    break
+        return cls(points)
+
+    def values(self, term: Term) -> list[arb]:
+        if term not in self._values:
+            with numbers.precision(BITS):
+                known = self.points and set(variables(term)) <= set(self.points[0])
+                function = compiled(term) if known else lambda _: arb("nan")
+                self._values[term] = list(map(function, self.points))
+        return self._values[term]
+
+    def signs(self, term: Term) -> set[int | None]:
+        return set(map(sign_of, self.values(term)))
+
+    def sign(self, term: Term) -> int | None:
+        seen = self.signs(term) - {None}
+        if seen == {0}:
+            return 0
+        return (seen - {0}).pop() if len(seen - {0}) == 1 else None
+
+    def same(self, first: Term, second: Term) -> bool:
+        pairs = [p for p in zip(self.values(first), self.values(second), strict=True) if p[0].is_finite()]
+        with numbers.precision(BITS):
+            return bool(pairs) and all(is_close(*pair) for pair in pairs)
+
+    def is_defined(self, term: Term) -> bool:
+        return all(value.is_finite() for value in self.values(term))
+
+    def holds(self, relation: Relation) -> bool:
+        """Whether no point is seen where it fails or has no value."""
+        gap = app("sub", relation.left, relation.right)
+        allowed = relation.sign.replace("!=", "<>")
+        seen = self.signs(gap) - {None}
+        return self.is_defined(gap) and all("=><"[side or 0] in allowed for side in seen)
+
+    def where(self, relation: Relation) -> Survey:
+        allowed = relation.sign.replace("!=", "<>")
+        sides = map(sign_of, self.values(app("sub", relation.left, relation.right)))
+        pairs = zip(self.points, sides, strict=True)
+        return Survey([point for point, side in pairs if side is not None and "=><"[side] in allowed])
+
+
+def _choice(draw: random.Random, reach: float) -> Choice:
+    position = draw.uniform(-reach, reach)
+    if draw.random() < _AT_AN_END:
+        position = math.copysign(math.inf, position) if reach > 2 or position < 0 else position
+    return Choice(position, piece=draw.randrange(6))

@@ -10,9 +10,11 @@ from pathlib import Path
 
 from pacsym.audit.cache import open_home, using
 from pacsym.audit.extract.plan import Plan, plan
+from pacsym.audit.extract.task import Task
 from pacsym.audit.findings import Finding
 from pacsym.audit.judging.describe import describe
-from pacsym.audit.judging.judge import Outcome, Step, contradict_each_other, judge
+from pacsym.audit.judging.judge import contradict_each_other, judge
+from pacsym.audit.judging.outcome import Outcome
 from pacsym.audit.read import markdown, tex
 from pacsym.audit.read.macros import ANNOTATION
 from pacsym.audit.read.pieces import Piece, assemble
@@ -140,7 +142,7 @@ def _run(
     return Report(tuple(findings), tuple(dict.fromkeys(notices)))
 
 
-def _outcome(step: Step, result: Outcome | Stopped) -> Outcome:
+def _outcome(step: Task, result: Outcome | Stopped) -> Outcome:
     if isinstance(result, Outcome):
         return result
     if step.stance in ("guess", "result"):

@@ -15,7 +15,7 @@ from pacsym.audit.extract.facts import Fact
 from pacsym.audit.extract.hypotheses import mentions, names_in
 from pacsym.audit.extract.notation import Notation, has_upper_index
 from pacsym.audit.extract.steps import Link, Sorter
-from pacsym.audit.judging.judge import Step
+from pacsym.audit.extract.task import Task
 from pacsym.audit.read.macros import text_of
 from pacsym.audit.read.pieces import FORMULA, PARAGRAPH, SECTION, Document, Passage
 from pacsym.audit.read.sources import Location, Sources
@@ -33,7 +33,7 @@ class Plan:
     sources: Sources
     notation: Notation
     # Each relation sign, with its step if it is to be judged.
-    items: list[tuple[Link, Step | None]]
+    items: list[tuple[Link, Task | None]]
     # The `assume` and `let` annotations that stand together, and so must agree.
     assumptions: list[list[Annotation]]
 
@@ -146,7 +146,7 @@ class _Planner:
                 self.fault(other.at, "this base contradicts the one before it")
         return [(a.place, a.base) for a in annotated if a.base] or list(_bases(self.document))
 
-    def step(self, link: Link, context: Context, bases: list[tuple[int, Term]]) -> Step | None:
+    def step(self, link: Link, context: Context, bases: list[tuple[int, Term]]) -> Task | None:
         if link.stance is None:
             return None
         claims = (*link.readings, *link.premises)
@@ -159,7 +159,7 @@ class _Planner:
         passage = self.document.passages[link.place]
         is_shifting = not self.shifting[passage.section].isdisjoint(names)
         is_shifting |= any(mentions(claim, *self.reused) for claim in claims)
-        return Step(
+        return Task(
             link.readings,
             link.stance,
             tuple(hypotheses),
@@ -173,7 +173,7 @@ class _Planner:
             neighbours=link.neighbours,
         )
 
-    def report_unused(self, items: list[tuple[Link, Step | None]]) -> None:
+    def report_unused(self, items: list[tuple[Link, Task | None]]) -> None:
         last_use: dict[str, int] = {}
         for link, step in items:
             relations = (*link.readings, *(h.relation for h in (step.hypotheses if step else ())))

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice, pairwise, product
-from typing import Literal
 
 from pacsym.audit.extract import cues, declarations
 from pacsym.audit.extract.declarations import as_definition
@@ -22,20 +21,11 @@ from pacsym.audit.extract.facts import (
 from pacsym.audit.extract.hypotheses import names_in
 from pacsym.audit.extract.layout import UNMARKED, Chain, find_chains
 from pacsym.audit.extract.notation import Notation
+from pacsym.audit.extract.task import Stance
 from pacsym.audit.read.pieces import Document
 from pacsym.kernel.language.terms import SIGNS, Relation, Term, Var, subterms, variables
 from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra, Unreadable
 from pacsym.syntax.latex.tree import source
-
-Stance = Literal[
-    "chain",  # A link of a chain, or a row after an arrow: it can be refuted.
-    "display",  # A displayed relation on its own: so can this.
-    "equation",  # One that may be there to be solved: it is refuted only if it has no solution.
-    "remark",  # One that may be quoted as wrong: it is at most conditional.
-    "result",  # A display that ends in one variable: a claim if definitions lead to it.
-    "guess",  # One that may be no claim at all: it is proved or skipped.
-    "checked",  # One that has all its hypotheses: any counterexample refutes it.
-]
 
 BEYOND_ALGEBRA = "it rests on more than algebra"
 

@@ -9,7 +9,7 @@ from pacsym.audit.extract.notation import with_log_base
 from pacsym.audit.extract.plan import Plan
 from pacsym.audit.extract.steps import Link
 from pacsym.audit.findings import Finding, Given
-from pacsym.audit.judging.judge import Outcome
+from pacsym.audit.judging.outcome import Outcome
 from pacsym.audit.judging.trial import Point
 from pacsym.audit.read.sources import TEX_SUFFIXES, Location
 from pacsym.kernel.language.terms import Relation, app

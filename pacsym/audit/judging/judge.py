@@ -10,14 +10,16 @@ from itertools import islice, product
 from pacsym.audit.extract.hypotheses import Hypothesis, mentions, names_in, sides
 from pacsym.audit.extract.layout import UNMARKED
 from pacsym.audit.extract.notation import OPEN_LOG, with_log_base
-from pacsym.audit.extract.steps import BEYOND_ALGEBRA, Stance
+from pacsym.audit.extract.steps import BEYOND_ALGEBRA
+from pacsym.audit.extract.task import Stance, Task
 from pacsym.audit.findings import Status
 from pacsym.audit.judging import doubts
+from pacsym.audit.judging.outcome import Outcome
 from pacsym.audit.judging.rounding import follows_when_rounded, is_rounded
 from pacsym.audit.judging.trial import SEARCH, Point, Trial, strict, weak
 from pacsym.checking.evidence import judge_point
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.terms import Relation, Term, Var, app, number, variables
+from pacsym.kernel.language.terms import Relation, Var, app, number, variables
 from pacsym.syntax.plain import to_plain
 
 _EFFORT = {
@@ -35,42 +37,7 @@ _SOLVING = "a row of a solution"
 _UNDECIDED = "neither a proof nor a counterexample was found"
 
 
-@dataclass(frozen=True)
-class Step:
-    """All that a worker needs to know of a relation sign."""
-
-    readings: tuple[Relation, ...]
-    stance: Stance
-    hypotheses: tuple[Hypothesis, ...]
-    opaque: frozenset[str] = frozenset()
-    # Whether a letter may be no real number, or a power an index: then nothing is refuted.
-    is_doubtful: bool = False
-    may_have_bits: bool = False  # Whether the words speak of signs or bits.
-    log_base: Term | None = None
-    premises: tuple[Relation, ...] = ()
-    arrow: str = ""
-    sequels: tuple[Relation, ...] = ()
-    neighbours: tuple[Relation, ...] = ()
-
-    @property
-    def first_reading(self) -> Relation:
-        return with_log_base(self.readings[0], self.log_base or app("e"))
-
-
-@dataclass(frozen=True)
-class Outcome:
-    status: Status
-    claim: Relation
-    reason: str = ""
-    hypotheses: tuple[Hypothesis, ...] = ()
-    premise: Relation | None = None
-    arrow: str = ""
-    false_at: Point | None = None
-    true_at: Point | None = None
-    missing: Relation | None = None
-
-
-def judge(step: Step) -> Outcome:
+def judge(step: Task) -> Outcome:
     """Proved if one reading is; an error only if every reading is."""
     outcomes: list[Outcome] = []
     for reading in _readings(step):
@@ -92,7 +59,7 @@ def contradict_each_other(hypotheses: Sequence[Hypothesis]) -> bool:
     return absurd.decide(_EFFORT["remark"]).status == "vacuous"
 
 
-def _readings(step: Step) -> Iterator[_Reading]:
+def _readings(step: Task) -> Iterator[_Reading]:
     relations = (*step.readings, *step.premises, *(h.relation for h in step.hypotheses))
     bases = [step.log_base or app("e")]
     if not step.log_base and any(mentions(relation, OPEN_LOG) for relation in relations):
@@ -111,7 +78,7 @@ def _readings(step: Step) -> Iterator[_Reading]:
 
 @dataclass(frozen=True)
 class _Reading:
-    step: Step
+    step: Task
     claim: Relation
     premise: Relation | None
 

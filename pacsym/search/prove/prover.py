@@ -12,6 +12,7 @@ from pacsym.kernel.language.terms import Statement
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.numeric import numbers
 from pacsym.search.hints import Hints
+from pacsym.search.prove.abstraction import abstractions
 from pacsym.search.prove.engine import Engine, OutOfSteps
 from pacsym.search.prove.isolate import roots
 from pacsym.search.prove.preamble import Preamble
@@ -46,6 +47,12 @@ def prove(
     `library` allows the shipped lemmas, and `prune` lets sample points rule false goals out.
     With `unproved_domains`, a given is used only once it is proved to be defined.
     """
+    for abstract in abstractions(statement) if library and hints == _NO_HINTS else ():
+        if lemma := prove(abstract.statement, effort=effort / 3, prune=prune).certificate:
+            steps = abstract.hints(lemma)
+            attempt = prove(statement, steps, effort=effort, unproved_domains=unproved_domains)
+            if attempt.certificate:
+                return Attempt(abstract.with_names(attempt.certificate))
     # These hold on to the whole of the last search, and are of no use to another.
     for cached in (roots, forms):
         cached.cache_clear()  # type: ignore[union-attr]

@@ -11,6 +11,7 @@ from pacsym.search.prove.tactics import (
     algebra,
     calculus,
     citing,
+    constants,
     counting,
     facts,
     integers,
@@ -19,6 +20,7 @@ from pacsym.search.prove.tactics import (
     substitutions,
     sums,
     unfolding,
+    waves,
 )
 
 Tactic = Callable[[Goal, Scene], Iterable[Move]]
@@ -42,6 +44,9 @@ TACTICS: tuple[tuple[int, Tactic], ...] = (
     (0, algebra.numerator_only),
     (0, unfolding.lambert),
     (0, counting.binomial_theorem),
+    (0, constants.flat),
+    (0, waves.identities),
+    (0, waves.landmarks),
     (1, facts.linear),
     (1, sums.closed_forms),
     (1, sums.join),
@@ -55,6 +60,7 @@ TACTICS: tuple[tuple[int, Tactic], ...] = (
     (1, one_variable.pieces),
     (1, calculus.monotone),
     (1, algebra.radicals),
+    (1, waves.period),
     (2, sums.compare),
     (2, facts.eliminate),
     (2, calculus.turning),

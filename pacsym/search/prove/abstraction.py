@@ -1,0 +1,130 @@
+"""Proofs that need only a bound on a function, such as Pinsker's on kl, and not its definition.
+
+The normal form unfolds such a function, after which no lemma about it can be recognised. So each
+call becomes a variable that obeys the library's bounds, and the statement about those is a lemma.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
+
+from pacsym.kernel.errors import Rejected, Undecided
+from pacsym.kernel.language.functions import SINCE_FORMAT_2
+from pacsym.kernel.language.terms import App, Formula, Statement, Term, Var, substitute_formula
+from pacsym.kernel.normal.context import Context
+from pacsym.kernel.normal.normaliser import Goal
+from pacsym.kernel.normal.poly import ZERO, fresh
+from pacsym.kernel.proof.rules import instance
+from pacsym.library import store
+from pacsym.search.hints import Hints
+from pacsym.search.prove.forms import builder
+from pacsym.search.prove.plans import is_evident
+from pacsym.search.prove.preamble import context_of
+
+_UNFOLDED = {name for name, record in SINCE_FORMAT_2.items() if record.definition}
+_MOST_CALLS = 4
+
+
+class Abstraction(NamedTuple):
+    """The original follows from the `bounds`, and then from `statement` at these `values`."""
+
+    statement: Statement
+    values: dict[str, Term]
+    bounds: list[tuple[store.Entry, dict[str, Term]]]
+
+    def hints(self, proof: dict[str, Any]) -> Hints:
+        cited = ((lemma.certificate, values) for lemma, values in self.bounds)
+        return Hints(applications=(*cited, (proof, self.values)))
+
+    def with_names(self, certificate: dict[str, Any]) -> dict[str, Any]:
+        """The proof that came of the hints, with each lemma under its own name, and only once."""
+        own = [*(lemma.name for lemma, _ in self.bounds), "the claim for any value so bounded"]
+        names = {f"step {place}": name for place, name in enumerate(own, 1)}
+        lemmas = {names.get(k, k): proof for k, proof in certificate.get("lemmas", {}).items()}
+        steps = [
+            step | {"lemma": names[step["lemma"]]} if step.get("lemma") in names else step
+            for step in certificate["steps"]
+        ]
+        return certificate | {"lemmas": lemmas, "steps": steps}
+
+
+def abstractions(statement: Statement) -> Iterator[Abstraction]:
+    """With one lemma at a time, since each further fact slows the search; then with them all."""
+    calls = _calls(statement.claim, *statement.given)
+    if not 0 < len(calls) <= _MOST_CALLS:
+        return
+    context = context_of(statement)
+    uses = [
+        (lemma, values)
+        for call in calls
+        for lemma, parameters in _bounds_on(call.op)
+        if _applies(context, lemma, values := dict(zip(parameters, call.args, strict=True)))
+    ]
+    lemmas = dict.fromkeys(lemma for lemma, _ in uses)
+    for lemma in lemmas:
+        yield _abstracted(statement, calls, [use for use in uses if use[0] is lemma])
+    if len(lemmas) > 1:
+        yield _abstracted(statement, calls, uses)
+
+
+def _calls(*formulas: Formula) -> list[App]:
+    """The outermost calls, but for those under a sum."""
+
+    def within(term: Term) -> Iterator[App]:
+        if isinstance(term, App) and term.op in _UNFOLDED:
+            yield term
+        elif isinstance(term, App) and term.op != "sum":
+            for arg in term.args:
+                yield from within(arg)
+
+    return list(dict.fromkeys(c for f in formulas for term in f.terms for c in within(term)))
+
+
+@cache
+def _bounds_on(op: str) -> list[tuple[store.Entry, list[str]]]:
+    """The lemmas about one call whose arguments are just their variables, with those in order."""
+    found = []
+    for lemma in (entry for entry in store.lemmas().values() if f"{op}(" in entry.claim):
+        call, *others = _calls(lemma.statement.claim) or [App("")]
+        parameters = [arg.name for arg in call.args if isinstance(arg, Var)]
+        is_general = len(parameters) == len(call.args) == len(lemma.statement.variables)
+        if call.op == op and not others and is_general:
+            found.append((lemma, parameters))
+    return found
+
+
+def _applies(context: Context, lemma: store.Entry, values: dict[str, Term]) -> bool:
+    with suppress(Rejected, Undecided):
+        polys = {name: builder(context).term(term, {}) for name, term in values.items()}
+        return is_evident(instance(Goal(context, ZERO, ">"), lemma.statement, polys)[:-1])
+    return False
+
+
+def _abstracted(
+    statement: Statement, calls: list[App], uses: list[tuple[store.Entry, dict[str, Term]]]
+) -> Abstraction:
+    values: dict[str, Term] = {name: Var(name) for name in statement.variables}
+    names: dict[Term, Term] = {}
+    for call in calls:
+        values[name := fresh(call.op[0].upper(), frozenset(values))] = call
+        names[call] = Var(name)
+
+    def hidden(term: Term) -> Term:
+        if term in names or not isinstance(term, App) or term.op == "sum":
+            return names.get(term, term)
+        return App(term.op, tuple(map(hidden, term.args)))
+
+    facts = [
+        substitute_formula(formula, at)
+        for lemma, at in uses
+        for formula in (*lemma.statement.given, lemma.statement.claim)
+    ]
+    claim, *given = (
+        Formula(tuple(map(hidden, formula.terms)), formula.signs)
+        for formula in (statement.claim, *statement.given, *facts)
+    )
+    abstract = Statement(claim, tuple(dict.fromkeys(given)), statement.integers)
+    return Abstraction(abstract, {name: values[name] for name in abstract.variables}, uses)

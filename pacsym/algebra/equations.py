@@ -62,7 +62,9 @@ def kinks(term: Term, x: Var) -> Iterator[Term]:
             if part.op == "abs":
                 yield part.args[0]
             elif part.op in ("max", "min"):
-                yield from (app("sub", a, b) for i, a in enumerate(part.args) for b in part.args[:i])
+                yield from (
+                    app("sub", a, b) for i, a in enumerate(part.args) for b in part.args[:i]
+                )
 
 
 class _Equation:
@@ -178,11 +180,17 @@ class _Equation:
             k = divide(subtract(own, other), x)
             k = expand(k) if mentions(k, x) else k
             alone = [part for part in parts if part.rate == other]
-            line = {subtract(p.degree, alone[0].degree): p.coefficient for p in parts if p.rate == own}
+            line = {
+                subtract(p.degree, alone[0].degree): p.coefficient for p in parts if p.rate == own
+            }
             if mentions(k, x) or len(alone) != 1 or ONE not in line or set(line) - {ZERO, ONE}:
                 continue
             shift = divide(line.get(ZERO, ZERO), line[ONE])
-            z = negate(multiply(divide(alone[0].coefficient, line[ONE]), k, exp(expand(multiply(shift, k)))))
+            z = negate(
+                multiply(
+                    divide(alone[0].coefficient, line[ONE]), k, exp(expand(multiply(shift, k)))
+                )
+            )
             sides = (0,) if self.oracle.sign(z) == 1 else (0, -1)
             return [subtract(divide(app("lambertw", z, number(b)), k), shift) for b in sides]
         return []
@@ -195,7 +203,9 @@ class _Equation:
         for part in logs:
             ratio = rational(divide(part.coefficient, logs[0].coefficient))
             match part:
-                case Part(_, degree, rate, App("log", (inner,))) if ratio and degree == rate == ZERO:
+                case Part(_, degree, rate, App("log", (inner,))) if (
+                    ratio and degree == rate == ZERO
+                ):
                     pairs.append((inner, number(ratio)))
                 case _:
                     return []
@@ -250,7 +260,10 @@ def _is_falling(step: Term) -> bool:
 
 def _is_simple(term: Term, t: Var) -> bool:
     """Whether it has no function of the letter that would only move the difficulty."""
-    return not any(isinstance(p, App) and p.op in ("log", "lambertw") and mentions(p, t) for p in subterms(term))
+    return not any(
+        isinstance(p, App) and p.op in ("log", "lambertw") and mentions(p, t)
+        for p in subterms(term)
+    )
 
 
 def _radicands(term: Term, x: Var) -> list[Term]:

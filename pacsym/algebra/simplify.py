@@ -192,7 +192,9 @@ class _Simplifier:
         if any(rational(q) is None for part in parts for q in factors(part)[1].values()):
             for first in parts[:2]:
                 rest = add(*(self._exponents(divide(part, first)) for part in parts))
-                if all(rational(q) is not None for p in summands(rest) for q in factors(p)[1].values()):
+                if all(
+                    rational(q) is not None for p in summands(rest) for q in factors(p)[1].values()
+                ):
                     yield self.gather(multiply(first, self.best(rest)))
 
     def _added(self, parts: list[Term]) -> Term:

@@ -18,6 +18,7 @@ from pacsym.kernel.language.terms import (
     Statement,
     Term,
     app,
+    number,
     substitute,
     subterms,
     variables,
@@ -84,8 +85,11 @@ def _lacks_value(part: App, claim: Formula, point: Mapping[str, Term]) -> bool:
     indices = {total.args[1] for total in sums if part in subterms(total.args[0])}
     if set(variables(part)) & set(variables(*indices)) and part not in claim.terms:
         return False
+    closed = substitute(part, point)
     try:
-        evaluate.refine(lambda: evaluate.value(substitute(part, point)))
+        evaluate.holds(
+            Relation(app("mul", number(0), closed), "==", number(0))
+        )  # as `judge` does, with algebra if need be
     except evaluate.Undefined:
         return True
     except Undecided:

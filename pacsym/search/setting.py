@@ -70,14 +70,20 @@ class Setting:
         gone = {x.name for x in unknowns}
         kept = (r for r in self.relations if gone.isdisjoint(variables(r.left, r.right)))
         names = tuple(name for name in self.names if name not in gone)
-        return Setting(tuple(map(as_formula, kept)), tuple(n for n in self.integers if n not in gone), names)
+        return Setting(
+            tuple(map(as_formula, kept)), tuple(n for n in self.integers if n not in gone), names
+        )
 
     def statement(self, claim: Claim) -> Statement:
         whole = Statement(_formula(claim), self.given)
         return replace(whole, integers=tuple(x for x in self.integers if x in whole.variables))
 
     def prove(
-        self, claim: Claim, using: Iterable[Cited] = (), effort: float = LOOK, fork: Fork | None = None
+        self,
+        claim: Claim,
+        using: Iterable[Cited] = (),
+        effort: float = LOOK,
+        fork: Fork | None = None,
     ) -> Proof | None:
         statement, lemmas = self.statement(claim), _applications(using)
         if not lemmas and fork is None:

@@ -43,7 +43,11 @@ def compiled(term: Term) -> Callable[[Values], arb]:
 
 def holds_at(relation: Relation, point: Values) -> bool | None:
     side = sign_of(compiled(app("sub", relation.left, relation.right))(point))
-    return None if side is None else {-1: "<", 0: "=", 1: ">"}[side] in relation.sign.replace("!=", "<>")
+    return (
+        None
+        if side is None
+        else {-1: "<", 0: "=", 1: ">"}[side] in relation.sign.replace("!=", "<>")
+    )
 
 
 class Survey:
@@ -91,7 +95,9 @@ class Survey:
         return (seen - {0}).pop() if len(seen - {0}) == 1 else None
 
     def same(self, first: Term, second: Term) -> bool:
-        pairs = [p for p in zip(self.values(first), self.values(second), strict=True) if p[0].is_finite()]
+        pairs = [
+            p for p in zip(self.values(first), self.values(second), strict=True) if p[0].is_finite()
+        ]
         with numbers.precision(BITS):
             return bool(pairs) and all(is_close(*pair) for pair in pairs)
 
@@ -109,7 +115,9 @@ class Survey:
         allowed = relation.sign.replace("!=", "<>")
         sides = map(sign_of, self.values(app("sub", relation.left, relation.right)))
         pairs = zip(self.points, sides, strict=True)
-        return Survey([point for point, side in pairs if side is not None and "=><"[side] in allowed])
+        return Survey(
+            [point for point, side in pairs if side is not None and "=><"[side] in allowed]
+        )
 
 
 def _choice(draw: random.Random, reach: float) -> Choice:

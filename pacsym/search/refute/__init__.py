@@ -8,10 +8,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from pacsym.kernel.language.terms import Formula, Relation, Statement, Term, number, variables
 from pacsym.kernel.numeric import numbers
 from pacsym.kernel.numeric.evaluate import Finding, judge
+from pacsym.search.refute.angles import angle_points
 from pacsym.search.refute.domain import conditions
 from pacsym.search.refute.estimate import BITS, Budget, Exhausted
 from pacsym.search.refute.hunt import Hunt
@@ -23,6 +25,7 @@ __all__ = ["FALSE", "find_counterexample", "find_example", "find_undefined"]
 FALSE = Formula((number(1), number(0)), ("<=",))
 
 _STEPS = 1_500_000
+_STEPS_PER_ANGLE = 5_000
 _FEW_POINTS = 0.001
 _MOST_CONDITIONS = 40
 
@@ -65,4 +68,5 @@ def _search(
                 # Seeding by the budget keeps a longer search from repeating a shorter one.
                 if (point := Hunt(target, seed=steps).run()) is not None:
                     return point
-    return None
+    angles = islice(angle_points(statement), steps // _STEPS_PER_ANGLE)
+    return next((point for point in angles if judge(statement, point) == wanted), None)

@@ -45,6 +45,7 @@ _DIRECT: dict[str, Callable[..., arb]] = {
     "pow": _power,
     "sqrt": lambda x: x.sqrt() if x >= 0 else _power(x, arb(0.5)),
     "abs": abs,
+    "Phi": lambda x: (-x / arb(2).sqrt()).erfc() / 2,
     **{name: getattr(arb, name) for name in ("log", "floor", "ceil")},
     **{name: getattr(arb, record.arb) for name, record in NAMED.items() if record.arb},
 }
@@ -97,6 +98,12 @@ class Estimate:
                 return lambda _: constant
             case Var(name):
                 return operator.itemgetter(name)
+            # A far tail would cancel to nothing.
+            case App("sub", (Num(value), App("Phi", (x,)))) if value == 1:
+                return self._compile(App("Phi", (App("neg", (x,)),)))
+            case App("sub", (Num(value), App("erf", (x,)))) if value == 1:
+                inner = self._compile(x)
+                return lambda values: inner(values).erfc()
             case App("sum", (summand, Var(index), low, high)):
                 return self._sum(summand, index, self._compile(low), self._compile(high))
         apply = _DIRECT.get(term.op) or _through_kernel(term.op)

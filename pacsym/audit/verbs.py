@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -15,21 +16,15 @@ from pacsym.audit.findings import Finding
 from pacsym.audit.judging.describe import describe
 from pacsym.audit.judging.judge import contradict_each_other, judge
 from pacsym.audit.judging.outcome import Outcome
-from pacsym.audit.read import markdown, tex
-from pacsym.audit.read.macros import ANNOTATION
-from pacsym.audit.read.pieces import Piece, assemble
-from pacsym.audit.read.sources import (
-    FILE_BYTES,
-    TEX_SUFFIXES,
-    Location,
-    Notice,
-    Sources,
-    find_documents,
-    load,
-    plain_line_ends,
-)
+from pacsym.audit.read import formats
+from pacsym.audit.read.pieces import Document, Piece, assemble
+from pacsym.audit.read.project import Project
+from pacsym.audit.read.sources import FILE_BYTES, Location, Notice, Sources, load
+from pacsym.audit.report.result import Outline, Placed
 from pacsym.audit.report.shown import Report
 from pacsym.kernel.errors import InputError
+from pacsym.runtime.files import plain_line_ends
+from pacsym.runtime.interrupts import brief_interrupt
 from pacsym.runtime.parallel import map_limited
 from pacsym.runtime.worker import Stopped
 
@@ -39,6 +34,14 @@ STEP_SECONDS = 20.0
 _FORMATS = ("tex", "md")
 
 
+@dataclass(frozen=True)
+class _Read:
+    name: str
+    document: Document
+    plan: Plan
+
+
+@brief_interrupt()
 def audit(
     *paths: StrPath,
     macros: StrPath | Iterable[StrPath] = (),
@@ -46,7 +49,7 @@ def audit(
     timeout: float = STEP_SECONDS,
     cache: bool = True,
 ) -> Report:
-    """Check the algebra of .tex, .md, .txt and .ipynb files, and of folders of them.
+    """Check the algebra of LaTeX, Markdown, HTML and notebook files, and of folders of them.
 
     `macros` names files whose definitions apply to every document. `timeout` is for each step.
     With `cache`, what the searches find is kept for the next run, where the kernel checks it again.
@@ -55,15 +58,16 @@ def audit(
         raise InputError("name a file or a folder to audit")
     macro_files = [macros] if isinstance(macros, str | os.PathLike) else macros
     preambles = [(Path(path), _load_named(Path(path))) for path in macro_files]
-    plans: dict[str, Plan] = {}
+    plans: dict[str, _Read] = {}
     included: set[str] = set()
     notices: list[Notice] = []
-    for path, folder in find_documents(map(Path, paths)):
+    for path, folder in formats.find_documents(map(Path, paths), notices):
         identity = os.path.realpath(path)
         if identity in included or identity in plans:
             continue
-        project = tex.Project(Sources(), folder)
+        project = Project(Sources(), folder)
         try:
+            formats.refuse_if_foreign(path)
             plans[identity] = _plan(load(path), path, project, preambles)
         except InputError as error:
             if len(paths) == 1 and path == Path(paths[0]):
@@ -75,6 +79,7 @@ def audit(
     return _run(wholes, notices, jobs, timeout, open_home() if cache else None)
 
 
+@brief_interrupt()
 def audit_text(text: str, format: str = "tex", *, name: str = "text") -> Report:
     r"""Check notes held in a string, as TeX (`"tex"`) or Markdown (`"md"`). It reads no file.
 
@@ -85,7 +90,7 @@ def audit_text(text: str, format: str = "tex", *, name: str = "text") -> Report:
         raise InputError(f"unknown format {format!r}: choose from {', '.join(_FORMATS)}")
     if not isinstance(text, str) or len(text) > FILE_BYTES:
         raise InputError(f"pass the notes as a string of at most {FILE_BYTES >> 20} MB")
-    project = tex.Project(Sources(), None)
+    project = Project(Sources(), None)
     try:
         planned = _plan(plain_line_ends(text), Path(name), project, (), f".{format}")
     except InputError as error:
@@ -103,43 +108,57 @@ def _load_named(path: Path) -> str:
 def _plan(
     text: str,
     path: Path,
-    project: tex.Project,
+    project: Project,
     preambles: Sequence[tuple[Path, str]],
     suffix: str | None = None,
-) -> Plan:
+) -> _Read:
     pieces: list[Piece] = []
-    for file, preamble in preambles:
-        pieces += (token for token in project.preamble(preamble, file) if token.text == ANNOTATION)
-    pieces += _scan(text, path, project, suffix or path.suffix.lower())
-    return plan(assemble(pieces), project.sources)
-
-
-def _scan(text: str, path: Path, project: tex.Project, suffix: str) -> Iterator[Piece]:
-    if suffix in TEX_SUFFIXES:
-        yield from tex.scan(project.tokens(text, path))
-        return
-    cells = markdown.notebook_cells(text) if suffix == ".ipynb" else [(None, text)]
-    for cell, source in cells:
-        start = project.sources.add(source, str(path), cell)
-        yield from markdown.scan(source, start, project.expander, is_plain=suffix == ".txt")
+    try:
+        for file, preamble in preambles:
+            if file.resolve() != path.resolve():
+                pieces += project.preamble(preamble, file, path)
+        pieces += formats.scan(text, path, project, suffix or path.suffix.lower())
+    except RecursionError:
+        raise InputError("nests its macros or its groups too deeply") from None
+    document = assemble(pieces)
+    return _Read(str(path), document, plan(document, project.sources))
 
 
 def _run(
-    plans: list[Plan], notices: list[Notice], jobs: int | None, timeout: float, home: Path | None
+    reads: list[_Read], notices: list[Notice], jobs: int | None, timeout: float, home: Path | None
 ) -> Report:
-    for planned in plans:
-        _report_contradictions(planned, timeout)
-    steps = [step for planned in plans for _, step in planned.items if step]
+    for read in reads:
+        _report_contradictions(read.plan, timeout)
+    steps = [step for read in reads for _, step in read.plan.items if step]
     work = partial(using, home, judge)
     with closing(map_limited(work, steps, jobs=jobs, timeout=timeout, unit="step")) as results:
         outcomes = iter(list(results))
     findings: list[Finding] = []
-    for planned in plans:
-        notices += planned.sources.notices
-        for link, step in planned.items:
-            outcome = _outcome(step, next(outcomes)) if step else None
-            findings.append(describe(link, outcome, planned))
-    return Report(tuple(findings), tuple(dict.fromkeys(notices)))
+    outlines = tuple(_outline(read, outcomes, findings) for read in reads)
+    notices += (notice for read in reads for notice in read.plan.sources.notices)
+    omitted = tuple(dict.fromkeys(part for read in reads for part in read.plan.sources.omitted))
+    return Report(tuple(findings), tuple(dict.fromkeys(notices)), False, omitted, outlines)
+
+
+def _outline(
+    read: _Read, outcomes: Iterator[Outcome | Stopped], findings: list[Finding]
+) -> Outline:
+    """Add the document's findings to the list, and give each formula with those that are its."""
+    passages, prose = read.document.passages, read.document.prose
+    signs: list[list[tuple[int, int]]] = [[] for _ in passages]
+    first_seen: dict[tuple[int, Finding], tuple[int, int]] = {}
+    for link, step in read.plan.items:
+        finding = describe(link, _outcome(step, next(outcomes)) if step else None, read.plan)
+        place, number = first_seen.setdefault((link.at, finding), (link.place, len(findings)))
+        if place == link.place or passages[place].maths.at != passages[link.place].maths.at:
+            number = len(findings)  # Else it is the same step on another slide.
+            findings.append(finding)
+        signs[link.place].append((link.at, number))
+    formulas = (
+        Placed(lead, passage.maths.tokens, passage.maths.is_display, tuple(own))
+        for lead, passage, own in zip(prose, passages, signs, strict=False)
+    )
+    return Outline(read.name, tuple(formulas), prose[-1])
 
 
 def _outcome(step: Task, result: Outcome | Stopped) -> Outcome:

@@ -8,7 +8,7 @@ import sys
 from dataclasses import replace
 
 from pacsym.audit import audit
-from pacsym.audit.read.sources import SUFFIXES
+from pacsym.audit.read.formats import SUFFIXES
 from pacsym.audit.report import text
 from pacsym.audit.verbs import STEP_SECONDS
 from pacsym.cli import common
@@ -18,7 +18,7 @@ from pacsym.runtime.files import write_file
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="+", metavar="FILE", help="a .tex, .md, .txt or .ipynb file, or a folder"
+        "files", nargs="+", metavar="FILE", help="LaTeX, Markdown, HTML, a notebook, or a folder"
     )
     parser.add_argument(
         "--macros",
@@ -27,7 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="read macro definitions from this file first; may be repeated",
     )
-    parser.add_argument("--verbose", action="store_true", help="list the proved steps too")
+    parser.add_argument(
+        "--verbose", action="store_true", help="list proved steps and all parts left out"
+    )
     common.add_json(parser)
     parser.add_argument("--github", action="store_true", help="print GitHub Actions annotations")
     parser.add_argument("--html", metavar="FILE", help="also write the report as one HTML page")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -144,7 +145,7 @@ def test_the_command_prints_text_json_and_annotations(tmp_path, capsys, monkeypa
     assert main(["audit", "a,b.tex", "--html", "a,b.tex"]) == 2
     assert main(["audit", "a,b.tex", "--html", "report.html"]) == 1
     page = (tmp_path / "report.html").read_text("utf-8")
-    assert page.index('id="refuted"') < page.index('id="proved"')
+    assert page.index('id="refuted"') < page.index('id="document-0"')
 
 
 def test_the_text_of_the_notes_stays_text():
@@ -155,7 +156,7 @@ def test_the_text_of_the_notes_stays_text():
     parser.handle_starttag = lambda tag, attributes: seen.extend([tag, *dict(attributes)])
     parser.feed(report.to_html())
     assert "math" in seen
-    assert "href" not in seen[seen.index("article") :]
+    assert not re.search(r'href="[^#]', report.to_html())
     assert not {"script", "img", "b", "src"} & set(seen)
     assert "\x1b" not in repr(report)
 

@@ -2,164 +2,232 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
+from pacsym.audit.read.conditionals import Conditionals
+from pacsym.audit.read.definitions import define
+from pacsym.audit.read.lexing import lex
+from pacsym.audit.read.meanings import UNKNOWN, Macro, Meanings
+from pacsym.audit.read.overlays import NEVER_SHOWN
+from pacsym.audit.read.prelude import ANSWERS, CLASSES, PRELUDE, built_in_macros
 from pacsym.audit.read.sources import Sources
+from pacsym.audit.read.stream import ANNOTATION, UNEXPANDABLE, Entry, Stream, bare, text_of
 from pacsym.kernel.errors import InputError
-from pacsym.syntax.latex.tokens import Node, Nodes, tokenize
-from pacsym.syntax.latex.vocabulary import ARITIES, SYNONYMS, commands
+from pacsym.syntax.latex.tokens import Node
+from pacsym.syntax.latex.vocabulary import ARITIES, SIZES, SYNONYMS, commands
 
-ANNOTATION = "%pacsym"
-UNEXPANDABLE = r"\unexpandable"
+__all__ = ["ANNOTATION", "UNEXPANDABLE", "Expander", "text_of"]
 
-_NEW_COMMAND = commands("newcommand renewcommand providecommand DeclareRobustCommand")
-_NEW_DOCUMENT_COMMAND = commands("NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand")
-_IMPORTS = commands("import subimport")  # These take a folder, and then a file in it.
-_INCLUDES = _IMPORTS + commands("input include subfile InputIfFileExists usepackage RequirePackage")
-# Documents redefine these for their looks, in ways that only TeX could follow.
-_FIXED = frozenset(
-    commands("begin end left right frac sqrt sum item label section subsection chapter [ ] ( ) \\")
-)
-_PARAMETER = r"#\d(\\[A-Za-z]+|\\.|[^#\\]|)"
+_OVERLAYS = commands("only uncover visible onslide")
 _MOST_TOKENS = 300_000
 _TOKENS_PER_TOKEN = 8
 
-
-@dataclass(frozen=True)
-class _Macro:
-    body: Nodes
-    parameters: int = 0
-    default: Nodes | None = None
-    is_delimiter: bool = False
-    ends: tuple[str, ...] = ()  # The token that ends each argument, as \e does in \def\b#1\e.
-    is_primitive: bool = False  # Made by \let from a command that is not a macro.
-
-
-# A token with the macros whose expansion produced it.
-_Entry = tuple[Node, frozenset[str]]
-# Given the command and the name of a file, yields its tokens while that file counts as open.
-Include = Callable[[Node, str], Iterable[Sequence[Node]]]
-
-
-def text_of(tokens: Iterable[Node]) -> str:
-    return "".join(token.text for token in tokens)
-
-
-class _Stream:
-    def __init__(self, tokens: Sequence[Node], spend: Callable[[int], None]) -> None:
-        self.pending: list[_Entry] = [(token, frozenset()) for token in reversed(tokens)]
-        self.spend = spend
-
-    def next(self) -> str:
-        """The next token that is not white space, which is dropped."""
-        while self.pending and self.pending[-1][0].text.isspace():
-            self.pending.pop()
-        return self.pending[-1][0].text if self.pending else ""
-
-    def skip(self, text: str) -> bool:
-        return self.next() == text and bool(self.pending.pop())
-
-    def argument(self) -> list[_Entry]:
-        if self.next() == "{":
-            return self.enclosed("}") or []
-        return [self.pending.pop()] if self.next() not in ("", "}", "$") else []
-
-    def optional(self) -> list[_Entry] | None:
-        return self.enclosed("]") if self.next() == "[" else None
-
-    def until(self, end: str) -> list[_Entry]:
-        self.pending.append((Node("", 0), frozenset()))  # In the place of an opening bracket.
-        if (inside := self.enclosed(end)) is None:
-            self.pending.pop()
-        return inside or []
-
-    def enclosed(self, closer: str) -> list[_Entry] | None:
-        """Take what stands before the closer. If there is none, take nothing."""
-        depth = 0
-        for place in range(len(self.pending) - 2, -1, -1):
-            text = self.pending[place][0].text
-            if depth == 0 and text == closer:
-                inside = self.pending[place + 1 : -1][::-1]
-                del self.pending[place:]
-                return inside
-            depth += (text == "{") - (text == "}")
-        self.spend(len(self.pending) // 4)
-        return None
-
-    def tokens(self) -> Nodes:
-        return _bare(self.argument())
-
-    def word(self) -> str:
-        return text_of(self.tokens()).strip()
-
-
-def _bare(entries: Iterable[_Entry]) -> Nodes:
-    return tuple(token for token, _ in entries)
+# If the command reads files: takes its arguments, and yields each file's tokens while it is open.
+Include = Callable[[Node, Stream], Iterable[Sequence[Node]] | None]
 
 
 class Expander:
     def __init__(self, sources: Sources, include: Include) -> None:
         self.sources, self.include = sources, include
-        self.macros: dict[str, _Macro] = {}
+        self.meanings = Meanings()
+        self.meanings.macros |= built_in_macros()
+        self.conditionals = Conditionals(self.meanings, sources, self.expand, self.head)
         self.budget = _MOST_TOKENS
+        self.document_class = ""
+        self.is_ended = False
+        self.learn(PRELUDE)
+
+    def learn(self, definitions: str) -> None:
+        list(self.expand(lex(definitions, 0)))
 
     def expand(self, tokens: Sequence[Node]) -> Iterator[Node]:
         """A macro's own tokens stand where it is used, and its arguments where they are typed."""
         self.budget += _TOKENS_PER_TOKEN * len(tokens)
-        stream = _Stream(tokens, self.spend)
-        while stream.pending:
+        stream = Stream(tokens, self.spend)
+        while stream.pending and not self.is_ended:
             token, makers = stream.pending.pop()
             if token.text == ANNOTATION:
                 yield token._replace(args=(tuple(self.expand(token.args[0])),))
             elif token.text[0] != "\\":
+                if token.text == "{":
+                    self.meanings.open_group(is_brace=True)
+                elif token.text == "}":
+                    self.meanings.close_group(is_brace=True)
                 yield token
-            elif token.text in _INCLUDES:
-                for included in self.included(token, stream):
-                    yield from self.expand(included)
-            elif token.text == r"\iffalse":
-                self.skip_branch(stream)
-            elif not self.define(token.text, stream):
-                yield from self.use(token, makers, stream)
+            elif not self.expand_once(token, makers, stream):
+                command = token._replace(text=self.meanings.resolved(token.text))
+                yield from self.execute(command, makers, stream)
+        self.drop_rest(stream)
 
     def spend(self, tokens: int) -> None:
         self.budget -= tokens
         if self.budget < 0:
             raise InputError("has macros that expand without end, or out of all proportion")
 
-    def use(self, token: Node, makers: frozenset[str], stream: _Stream) -> Iterator[Node]:
+    def expand_once(self, token: Node, makers: frozenset[str], stream: Stream) -> bool:
+        """Put the token's expansion at the head of the stream, if it has one."""
+        macro = self.meanings.macros.get(token.text)
+        if macro and not macro.is_primitive:
+            self.use(token.text, macro, token.at, makers, stream)
+        elif token.text == r"\csname":
+            name = text_of(self.expand(bare(stream.until(r"\endcsname")))).strip()
+            stream.push([(Node(f"\\{name}", token.at), makers)])
+        elif token.text == r"\expandafter":
+            waiting = [stream.pending.pop()] if stream.next() else []
+            if stream.next():
+                self.expand_head(stream)
+            stream.push(waiting)
+        else:
+            return self.conditionals.run(token, stream)
+        return True
+
+    def expand_head(self, stream: Stream) -> bool:
+        entry = stream.pending.pop()
+        if not (is_expanded := self.expand_once(*entry, stream)):
+            stream.push([entry])
+        return is_expanded
+
+    def head(self, stream: Stream) -> str:
+        while stream.peek()[:1] == "\\" and self.expand_head(stream):
+            pass
+        return stream.peek()
+
+    def execute(self, token: Node, makers: frozenset[str], stream: Stream) -> Iterator[Node]:
+        """Act on a command that is no macro, and yield what of it is typeset."""
         name = token.text
         if name in (r"\begin", r"\end"):
-            ahead = text_of(entry[0] for entry in stream.pending[:-40:-1]).partition("}")[0]
-            if f"{name}{ahead}}}" in self.macros and f"{name}{ahead}}}" not in makers:
-                name += f"{{{stream.word()}}}"
-                yield Node("\n\n", token.at)
-        if (macro := self.macros.get(name)) is None:
+            yield from self.environment(token, makers, stream)
+        elif name == r"\documentclass" and self.is_subfile(stream):
+            stream.is_subfile = True
+        elif (files := self.include(token, stream)) is not None:
+            for tokens in files:
+                yield from self.expand(tokens)
+        elif name in (r"\begingroup", r"\bgroup"):
+            self.meanings.open_group(is_brace=name == r"\bgroup")
+        elif name in (r"\endgroup", r"\egroup"):
+            self.meanings.close_group(is_brace=name == r"\egroup")
+        elif name == r"\noexpand":
+            yield from stream.tokens()
+        elif name == r"\endinput":
+            end = self.sources.end_of_line(token.at)
+            later = sum(entry[0].at > end for entry in stream.pending)
+            self.sources.omit_tokens(bare(stream.pending[:later][::-1]), r"\endinput ends the file")
+            del stream.pending[:later]
+        elif name in _OVERLAYS and NEVER_SHOWN.match(stream.ahead()):
+            stream.until(">")
+            self.sources.omit_tokens(stream.tokens(), "it is on no slide")
+        elif not define(name, stream, self.meanings, self.expand):
+            if name in SIZES and re.match(r"\s*\{\s*(\\[A-Za-z]+|\\?[^\\{}])\s*\}", stream.ahead()):
+                stream.push(stream.argument())  # \big{(} is \big(.
             self.brace_arguments(ARITIES.get(SYNONYMS.get(name, name), 0), stream)
             yield token
-        elif macro.is_primitive:
-            yield macro.body[0]._replace(at=token.at)
-        elif name in makers:
-            # With a conditional inside, TeX itself may well come to an end.
-            is_endless = not any(part.text.startswith((r"\if", "@")) for part in macro.body)
-            self.sources.report(token.at, f"the macro {name} is recursive", is_endless)
-            self.macros[name] = _Macro((Node(UNEXPANDABLE, token.at),))
-            yield Node(UNEXPANDABLE, token.at)
-        else:
-            replacement = self.replacement(macro, token.at, makers | {name}, stream)
-            self.spend(len(replacement) + 1)
-            stream.pending += reversed(replacement)
 
-    def brace_arguments(self, count: int, stream: _Stream) -> None:
+    def is_subfile(self, stream: Stream) -> bool:
+        r"""Whether this \documentclass is a second one. If so, its preamble is dropped."""
+        if self.document_class:
+            return stream.up_to(r"\begin", "document") is not None
+        return False
+
+    def start_document(self, document_class: str, options: str) -> None:
+        self.document_class, self.meanings.has_groups = document_class, False
+        self.learn(CLASSES.get(document_class, ""))
+        if document_class == "exam" and "answers" in re.findall(r"\w+", options):
+            self.learn(r"\printanswers")
+
+    def environment(self, token: Node, makers: frozenset[str], stream: Stream) -> Iterator[Node]:
+        found = re.match(r"\s*\{([^{}]*)\}", stream.ahead())
+        name = found[1] if found else ""
+        key, is_begin = f"{token.text}{{{name}}}", token.text == r"\begin"
+        macro = None if key in makers else self.meanings.macros.get(key)
+        if name == "document":
+            stream.argument()
+            self.meanings.has_groups = True
+            if not is_begin and stream.is_subfile:
+                self.drop_rest(stream)
+            self.is_ended = not (is_begin or stream.is_subfile)
+        elif is_begin and (why := self.why_hidden(name, macro, stream)):
+            stream.argument()
+            if (inside := stream.up_to(r"\end", name)) is None:
+                self.sources.report(token.at, f"{key} has no end, so all that follows it was read")
+            self.sources.omit_tokens(bare(inside or []), why)
+        elif macro:
+            stream.argument()
+            if is_begin:
+                self.meanings.open_group(is_brace=False)
+            if not is_begin or macro.takes_body:
+                body = stream.up_to(r"\end", name) if is_begin else None
+                stream.insert(r"\endgroup", token.at)
+                if body is not None:  # It goes after the environment's own arguments.
+                    stream.push([*body, (Node(r"\endBODY", token.at), makers)])
+            self.use(key, macro, token.at, makers, stream)
+        else:
+            (self.meanings.open_group if is_begin else self.meanings.close_group)(is_brace=False)
+            yield token
+            return
+        yield Node("\n\n", token.at)
+
+    def why_hidden(self, name: str, macro: Macro | None, stream: Stream) -> str:
+        if name == "frame" and NEVER_SHOWN.match(stream.ahead().partition("}")[2]):
+            return "it is on no slide"
+        if name in ANSWERS and self.meanings.resolved(r"\ifprintanswers") == r"\iffalse":
+            return r"solutions are printed only after \printanswers"
+        return macro.hides if macro else ""
+
+    def drop_rest(self, stream: Stream) -> None:
+        self.sources.omit_tokens(bare(stream.take_to(0)), r"it stands after \end{document}")
+
+    def use(self, name: str, macro: Macro, at: int, makers: frozenset[str], stream: Stream) -> None:
+        if name in makers:
+            # With a conditional inside, TeX itself may well come to an end.
+            is_endless = not any("@" in t.text or t.text.startswith(r"\if") for t in macro.body)
+            self.sources.report(at, f"the macro {name} is recursive", is_endless)
+            self.meanings.macros[name] = UNKNOWN
+            stream.insert(UNEXPANDABLE, at)
+            return
+        makers |= {name}
+        arguments = self.arguments(macro, at, makers, stream)
+        unused = dict(arguments)
+        result: list[Entry] = []
+        body = iter(macro.body)
+        for token in body:
+            key = token.text
+            if key == "#":
+                token = next(body, token)
+                key = f"#{token.text}"
+            key = f"#{len(arguments)}" if macro.takes_body and key == r"\BODY" else key
+            unused.pop(key, None)
+            result += arguments.get(key, [(token._replace(at=at), makers)])
+        for argument in unused.values():
+            self.sources.omit_tokens(bare(argument), f"{name} does not typeset it")
+        self.spend(len(result) + 1)
+        stream.push(result)
+
+    def arguments(
+        self, macro: Macro, at: int, makers: frozenset[str], stream: Stream
+    ) -> dict[str, list[Entry]]:
+        if macro.is_delimiter and not stream.skip("*"):
+            stream.optional()
+        taken = []
+        if macro.default is not None:
+            given = stream.optional()
+            default = [(token._replace(at=at), makers) for token in macro.default]
+            taken.append(default if given is None else given)
+        taken += [stream.until(end) if end else stream.argument() for end in macro.ends]
+        taken += [stream.argument() for _ in range(macro.parameters - len(taken))]
+        if macro.takes_body:
+            stream.next()
+            taken.append(stream.until(r"\endBODY"))
+        return {f"#{number}": argument for number, argument in enumerate(taken, 1)}
+
+    def brace_arguments(self, count: int, stream: Stream) -> None:
         r"""In `\frac1\x`, the denominator is all that `\x` expands to."""
-        taken: list[_Entry] = []
+        taken: list[Entry] = []
         for _ in range(count):
             if stream.next() in ("", "[", "}", "$"):
                 break
             first, makers = stream.pending[-1]
-            macro = self.macros.get(first.text)
+            macro = self.meanings.macros.get(first.text)
             if first.text != "{" and not (macro and not macro.parameters):
                 taken.append(stream.pending.pop())
                 continue
@@ -168,105 +236,4 @@ class Expander:
                 break
             taken += [(Node("{", first.at), makers), *inside, (Node("}", first.at), makers)]
         self.spend(len(taken) // 16)
-        stream.pending += reversed(taken)
-
-    def replacement(
-        self, macro: _Macro, at: int, makers: frozenset[str], stream: _Stream
-    ) -> list[_Entry]:
-        if macro.is_delimiter and not stream.skip("*"):
-            stream.optional()
-        arguments = []
-        if macro.default is not None:
-            given = stream.optional()
-            default = [(token._replace(at=at), makers) for token in macro.default]
-            arguments.append(default if given is None else given)
-        arguments += [stream.until(end) if end else stream.argument() for end in macro.ends]
-        arguments += [stream.argument() for _ in range(macro.parameters - len(arguments))]
-        result: list[_Entry] = []
-        body = iter(macro.body)
-        for token in body:
-            if token.text == "#":
-                token = next(body, token)
-                if token.text in [str(n + 1) for n in range(len(arguments))]:
-                    result += arguments[int(token.text) - 1]
-                    continue
-            result.append((token._replace(at=at), makers))
-        return result
-
-    def define(self, command: str, stream: _Stream) -> bool:
-        """Read a definition, if the command starts one."""
-        if command in _NEW_COMMAND:
-            stream.skip("*")
-            name, macro = stream.word(), _with_parameters(stream)
-            if command != r"\providecommand" or name not in self.macros:
-                self.store(name, macro)
-        elif command in (r"\newenvironment", r"\renewenvironment"):
-            stream.skip("*")
-            name = stream.word()
-            self.store(rf"\begin{{{name}}}", _with_parameters(stream))
-            self.store(rf"\end{{{name}}}", _Macro(stream.tokens()))
-        elif command in (r"\def", r"\gdef", r"\edef", r"\xdef"):
-            name, pattern = stream.word(), ""
-            while stream.next() not in ("{", "") and len(pattern) < 40:
-                pattern += stream.pending.pop()[0].text
-            body = stream.tokens()
-            if re.fullmatch(rf"(?:{_PARAMETER})*", pattern):
-                ends = tuple(re.findall(_PARAMETER, pattern))
-                self.store(name, _Macro(body, len(ends), ends=ends))
-        elif command in _NEW_DOCUMENT_COMMAND:
-            name, pattern, body = stream.word(), stream.word().replace(" ", ""), stream.tokens()
-            if set(pattern) <= {"m"}:
-                self.store(name, _Macro(body, len(pattern)))
-        elif command == r"\let":
-            name = stream.word()
-            stream.skip("=")
-            if meaning := stream.tokens():
-                primitive = _Macro(meaning, is_primitive=True)
-                self.store(name, self.macros.get(meaning[0].text, primitive))
-        elif command == r"\DeclareMathOperator":
-            stream.skip("*")
-            name, body = stream.word(), stream.tokens()
-            self.store(name, _Macro((*tokenize(r"\operatorname{"), *body, Node("}", 0))))
-        elif command == r"\DeclarePairedDelimiter":
-            name, left, right = stream.word(), stream.word(), stream.word()
-            body = tuple(tokenize(rf"\left{left} #1\right{right} "))
-            self.store(name, _Macro(body, 1, is_delimiter=True))
-        else:
-            return False
-        return True
-
-    def store(self, name: str, macro: _Macro) -> None:
-        is_bracket = len(name) == 2 and text_of(macro.body[:1]) in (r"\left", r"\right")
-        if name not in _FIXED or is_bracket:
-            self.macros[name] = macro
-
-    def included(self, command: Node, stream: _Stream) -> Iterator[Sequence[Node]]:
-        stream.optional()
-        if stream.next() == "{":
-            names = text_of(self.expand(stream.tokens()))
-            if command.text in _IMPORTS:
-                names = posixpath.join(names.strip(), stream.word())
-        else:
-            names = ""
-            while stream.pending and re.fullmatch(r"[\w./-]", stream.pending[-1][0].text):
-                names += stream.pending.pop()[0].text
-        for name in names.split(",") if "ackage" in command.text else [names]:
-            yield from self.include(command, name.strip().strip('"'))
-
-    def skip_branch(self, stream: _Stream) -> None:
-        depth = 1
-        for place in range(len(stream.pending) - 1, -1, -1):
-            text = stream.pending[place][0].text
-            opens = text.startswith(r"\if") and text not in (r"\iff", r"\ifthenelse")
-            depth += opens - (text == r"\fi")
-            if depth == 0 or (depth == 1 and text == r"\else"):
-                del stream.pending[place:]
-                return
-        self.spend(len(stream.pending))
-
-
-def _with_parameters(stream: _Stream) -> _Macro:
-    count = text_of(_bare(stream.optional() or [])).strip()
-    default = stream.optional()
-    parameters = int(count) if re.fullmatch("[0-9]", count) else 0
-    return _Macro(stream.tokens(), parameters, None if default is None else _bare(default))
+        stream.push(taken)

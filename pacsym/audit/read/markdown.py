@@ -1,173 +1,215 @@
-"""Find the formulas of Markdown, of plain text and of a notebook's Markdown cells."""
+"""Find the formulas of Markdown in its common dialects, of plain text and of HTML."""
 
 from __future__ import annotations
 
 import html
-import json
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from typing import Literal
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-
-from pacsym.audit.read.macros import Expander
+from pacsym.audit.read import delimiters, tex
+from pacsym.audit.read.blocks import INSERT, Insert, Masked
+from pacsym.audit.read.lexing import annotation, lex
 from pacsym.audit.read.pieces import DISPLAYS, PARAGRAPH, SECTION, Maths, Piece
-from pacsym.audit.read.sources import plain_line_ends
-from pacsym.audit.read.tex import annotation, lex
-from pacsym.kernel.errors import InputError
+from pacsym.audit.read.project import Project
+from pacsym.audit.read.sources import TEX_SUFFIXES
 
-_MATH_FENCES = ("math", "{math}")
+Dialect = Literal["markdown", "plain", "html"]
+
+_ATTRIBUTE = r"""\s+[A-Za-z_:][\w:.-]*(?:\s*=\s*(?:[^\s"'=<>`$]+|'[^']*'|"[^"]*"))?"""
 # Annotations and definitions may stand on lines of their own, as they do for Pandoc and MyST.
-_TEX_LINE = r"^[ \t]*(?:%\s*pacsym\s*:|\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b).*"
-_OPENER = re.compile(
-    rf"(?P<line>{_TEX_LINE})|<!--|\$`|`+|\$\$|\$|\\\\?[\[(]|\\begin\{{(?:{DISPLAYS})\*?\}}|\\[$`]",
-    re.MULTILINE,
+_TEX_LINE = (
+    r"^[ \t]*(?:%\s*pacsym\s*:|\\(?:(?:re)?newcommand|providecommand|def|DeclareMathOperator|input)"
+    r"\b).*"
 )
-_PROSE_FENCE = re.compile(r"\{(prf:\w+|admonition|note|tip|hint|warning|exercise|solution)\}")
-_FRONT_MATTER = re.compile(r"\A---\n(?=\w[\w-]*:).*?\n(?:---|\.\.\.)\n", re.DOTALL)
-_HTML_CODE = re.compile(
-    r"(?<!`)<(pre|code|script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE
+_COMMON = (
+    rf"(?P<line>{_TEX_LINE})|(?P<insert>{INSERT})|<!--"
+    rf"|(?P<tag></?(?P<name>[A-Za-z][\w-]*)(?:{_ATTRIBUTE}){{0,50}}\s*/?>)"
+    r"|(?P<template>\{%.{1,300}?%\}|\{\{[<%].{1,300}?[>%]\}\}|\{::comment\}|^%%[ \t]*$)"
+    r"""|(?P<unseen>\]\([^()\s]*(?: "[^"\n]*")?\)|https?://[!#-;=?-\[\]-~]+|^\[(?://|comment)\]:.*)"""
 )
-_OPTION = re.compile(r"^[ \t]*:[a-z]+:.*")
-_QUOTE = re.compile(r"^[ \t]*(?:>[ \t]?)+")
-_CURRENCY = re.compile(r"(US|CA|AU|NZ|HK)\$ ?\d")
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_MATHS = rf"\$\$|\$|\\{{1,3}}[\[(]|\\begin\{{(?:{DISPLAYS})\*?\}}|\\[$`<]"
+_OPENER = re.compile(rf"{_COMMON}|(?:\{{math\}})?`+|\$`|{_MATHS}", re.MULTILINE)
+_HTML_OPENER = re.compile(f"{_COMMON}|{_MATHS}", re.MULTILINE)
+# MathJax leaves these alone.
+_LITERAL_TAGS = ("pre", "code", "script", "style", "textarea", "noscript", "template", "title")
+_HIDDEN_TAG = re.compile(r"""\shidden[\s>=]|display\s*:\s*none|class=["']hidden["']""")
+_BLOCK_TAGS = re.compile("p|div|li|tr|td|blockquote|details|summary|section")
+_HIDDEN_TEMPLATE = re.compile(r"\{%-?\s*(comment|highlight)\b|\{::(comment)\}|%%")
+_INCLUDE = re.compile(r"""\{[{%][<%-]?\s*include(?:_relative)?\s+["']?([^\s"'>%]+)""")
 _HEADING = re.compile(r"^[ \t]*#{1,6}[ \t]|^(?:={3,}|-{3,})[ \t]*$", re.MULTILINE)
 _ITEM = re.compile(r"\n[ \t]*(?:[-*+]|\d+[.)])[ \t]|\n[ \t]*\n")
-_WORDS = re.compile(r"(?<![\\\w])[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}")
-_LONGEST_FORMULA = 50_000
+
+# Yields what a construct holds, and returns where the text goes on; None if it is only prose.
+_Construct = Generator[Piece, None, int | None]
 
 
-def notebook_cells(text: str) -> Iterator[tuple[int, str]]:
-    """The Markdown cells, numbered among all cells."""
-    try:
-        for number, cell in enumerate(json.loads(text)["cells"], 1):
-            if cell["cell_type"] == "markdown":
-                yield number, plain_line_ends("".join(cell["source"]))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"is not a notebook: its JSON is broken ({error})") from None
-    except (KeyError, TypeError):
-        raise InputError("is not a notebook in format 4: save it again with Jupyter") from None
+def scan(text: str, start: int, project: Project, dialect: Dialect) -> Iterator[Piece]:
+    return _Scanner(text, start, project, dialect).pieces()
 
 
-def scan(text: str, start: int, expander: Expander, is_plain: bool = False) -> Iterator[Piece]:
-    text = _masked(text, is_plain)
-    # Where single dollars are not in use, double ones serve inside sentences too.
-    has_singles = len(re.findall(r"(?<![$\\])\$(?![$\d])", text)) > text.count("$$") // 4
-    position = prose_start = 0
-    while found := _OPENER.search(text, position):
+class _Scanner:
+    def __init__(self, text: str, start: int, project: Project, dialect: Dialect) -> None:
+        self.start, self.project, self.dialect = start, project, dialect
+        self.sources, self.expand = project.sources, project.expander.expand
+        self.text = text
+        self.inserts: dict[int, list[Insert]] = {}
+        if dialect != "html":
+            masked = Masked(text, start, self.sources, is_plain=dialect == "plain")
+            self.text, self.inserts = masked.text, masked.inserts
+        # Where single dollars are not in use, double ones serve inside sentences too.
+        singles = len(re.findall(r"(?<![$\\])\$(?![$\d])", self.text))
+        self.has_singles = singles > self.text.count("$$") // 4
+        self.missing: set[str] = set()
+
+    def pieces(self) -> Iterator[Piece]:
+        opener = _HTML_OPENER if self.dialect == "html" else _OPENER
+        position = prose_start = 0
+        while found := opener.search(self.text, position):
+            inside: list[Piece] = []
+            if (end := _drain(self.construct(found), inside)) is None:
+                position = found.end()
+                continue
+            yield self.prose(prose_start, found.start())
+            yield from inside
+            position = prose_start = end
+        yield self.prose(prose_start, len(self.text)) + PARAGRAPH
+
+    def prose(self, start: int, end: int) -> str:
+        text = self.text[start:end]
+        if self.dialect == "html":
+            return html.unescape(text)
+        return _ITEM.sub(PARAGRAPH, _HEADING.sub(SECTION, text))
+
+    def construct(self, found: re.Match[str]) -> _Construct:
+        if found["line"]:
+            end = delimiters.end_of_definition(self.text, found.start(), found.end())
+            raw = self.tex(self.text[found.start() : end], self.start + found.start())
+            yield from (
+                piece for piece in raw if r"\input" in found[0] or not isinstance(piece, str)
+            )
+            return end
+        if found["tag"]:
+            return (yield from self.element(found))
+        if found["template"]:
+            return (yield from self.template(found))
+        if not (found["insert"] or found["unseen"]):
+            return (yield from self.delimited(found))
+        for insert in self.inserts.get(found.start(), []):
+            yield from self.inserted(insert)
+        self.omit(found.start(), found.end(), "it is part of a link")
+        return found.end()
+
+    def delimited(self, found: re.Match[str]) -> _Construct:
+        """A formula, a code span or a comment."""
         opener, position = found[0], found.end()
-        is_whole = bool(found["line"])
-        end = position if is_whole else _end(text, opener, position)
-        if end is None:
-            continue
-        yield _prose(text[prose_start : found.start()])
-        inside, at = text[position:end], start + position
-        position = prose_start = end if is_whole else end + len(_closer(opener))
-        if is_whole:
-            tokens = expander.expand(lex(opener, start + found.start()))
-            yield from (token for token in tokens if token.args)
-        elif opener == "<!--":
+        is_role = opener.startswith("{math}")
+        opener = opener.removeprefix("{math}")
+        if (end := delimiters.find_closer(self.text, opener, position)) is None:
+            if opener == "$$" or opener.startswith(r"\begin"):
+                message = f"this {opener} is not closed, so what follows it was read as prose"
+                self.sources.report(self.start + found.start(), message)
+            return None
+        inside, at = self.text[position:end], self.start + position
+        resume = end + len(delimiters.closer_of(opener))
+        if opener == "<!--":
             for line in re.finditer(".+", inside):
-                yield from expander.expand(annotation(line[0], at + line.start()))
-        elif opener[0] != "`":
+                yield from self.expand(annotation(line[0], at + line.start()))
+            if "pacsym" not in inside:
+                self.omit(position, end, "it is a comment")
+        elif is_role or opener[0] != "`":
             if opener.startswith(r"\begin"):
-                inside, at = opener + inside, start + found.start()
+                inside, at = opener + inside, self.start + found.start()
             is_display = opener.endswith(("[", "}")) or opener == "$$"
-            if opener == "$$" and not has_singles:
-                is_display = "\n" in inside or _stands_alone(text, found.start(), position)
-            yield Maths(tuple(expander.expand(lex(_unescaped(inside), at))), at, is_display)
-    yield _prose(text[prose_start:]) + PARAGRAPH
+            if opener == "$$" and not self.has_singles:
+                is_alone = delimiters.stands_alone(self.text, found.start(), resume)
+                is_display = "\n" in inside or is_alone
+            yield self.formula(delimiters.unescaped(inside, opener), at, is_display)
+        return resume
 
+    def formula(self, source: str, at: int, is_display: bool) -> Maths:
+        return Maths(tuple(self.expand(lex(source, at))), at, is_display)
 
-def _masked(text: str, is_plain: bool) -> str:
-    """The text with code and quotation marks blanked, and dollars in place of math fences."""
-    text = _HTML_CODE.sub(_blanked, _FRONT_MATTER.sub(_blanked, text))
-    lines = text.split("\n")
-    quoted: set[int] = set()
-    for block in MarkdownIt("commonmark").disable("inline").parse(text):
-        rows = range(*(block.map or (0, 0)))
-        if block.type == "blockquote_open" and not _is_in_display(lines, rows[0]):
-            quoted.update(rows)
-        elif block.type == "fence" and block.info.strip() in _MATH_FENCES:
-            for row in (rows[0], rows[-1]):
-                lines[row] = re.sub(r"[`~]{3,}.*", lambda f: "$$".ljust(len(f[0])), lines[row])
-            for row in rows:
-                lines[row] = _OPTION.sub(_blanked, lines[row])
-        elif block.type == "fence" and _PROSE_FENCE.match(block.info):
-            for row in (rows[0], rows[-1]):
-                lines[row] = " " * len(lines[row])
-        elif block.type == "fence" or (not is_plain and _is_indented_code(block, lines)):
-            lines[rows[0] : rows[-1] + 1] = [" " * len(lines[row]) for row in rows]
-    for row in quoted:
-        lines[row] = _QUOTE.sub(_blanked, lines[row])
-    return "\n".join(lines)
+    def tex(self, source: str, at: int) -> Iterator[Piece]:
+        return tex.scan(list(self.expand(lex(source, at))), self.sources)
 
-
-def _is_in_display(lines: list[str], row: int) -> bool:
-    """Whether a line that starts with > goes on with a formula, and so is no quotation."""
-    above = _BLANK_LINE.split("\n".join(lines[max(0, row - 50) : row + 1]))[-1].rpartition("\n")[0]
-    return above.count("$$") % 2 == 1 or above.count(r"\begin{") > above.count(r"\end{")
-
-
-def _is_indented_code(block: Token, lines: list[str]) -> bool:
-    if block.type != "code_block" or not block.map or re.match(r"\s*(\$\$|\\|&)", block.content):
-        return False
-    above = reversed(lines[max(0, block.map[0] - 50) : block.map[0]])
-    heading = next((line for line in above if line[:1].strip()), "")
-    return not heading.startswith(("!!!", "???"))  # MkDocs indents its boxes.
-
-
-def _blanked(found: re.Match[str]) -> str:
-    return re.sub(".", " ", found[0])
-
-
-def _closer(opener: str) -> str:
-    if opener.startswith(r"\begin"):
-        return opener.replace("begin", "end")
-    return {"<!--": "-->", "$`": "`$"}.get(opener) or opener.replace("(", ")").replace("[", "]")
-
-
-def _end(text: str, opener: str, start: int) -> int | None:
-    """Where the closer stands, or None if the opener opens nothing."""
-    is_currency = opener == "$" and _CURRENCY.match(text, max(0, start - 3))
-    if opener in (r"\$", r"\`") or is_currency:
-        return None
-    closer = _closer(opener)
-    end = text.find(closer, start, start + _LONGEST_FORMULA)
-    while closer == "$" and end > 0 and (text[end - 1] == "\\" or _is_in_text(text[start:end])):
-        end = text.find(closer, end + 1, start + 2_000)
-    if end < 0:
-        return None
-    inside = text[start:end]
-    if opener == "<!--" or opener.startswith(r"\begin"):
-        return end
-    has_prose = _WORDS.search(re.sub(r"\{[^{}]*\}|%.*", "", inside))
-    if _BLANK_LINE.search(inside.strip()) and (opener not in ("$$", r"\[") or has_prose):
-        return None
-    if opener == "$":
-        is_price = inside[:1].isdigit() and (inside[-1].isspace() or text[end + 1 :][:1].isdigit())
-        if (is_price or has_prose) and not re.search(r"[\\^_=<>]", inside):
+    def element(self, found: re.Match[str]) -> _Construct:
+        tag, name, position = found[0], found["name"].lower(), found.end()
+        if self.dialect == "plain" and name not in _LITERAL_TAGS:
             return None
-        if is_price and has_prose:
+        is_hidden = bool(_HIDDEN_TAG.search(tag)) and name not in _LITERAL_TAGS
+        if tag[1] == "/" or not (is_hidden or name in (*_LITERAL_TAGS, "math")):
+            is_heading = re.fullmatch("h[1-6]", name) and tag[1] != "/"
+            yield SECTION if is_heading else PARAGRAPH if _BLOCK_TAGS.fullmatch(name) else " "
+            return position
+        if (closer := self.closing_tag(name, position, can_nest=is_hidden)) is None:
             return None
-    return end
+        inside, at = self.text[position : closer.start()], self.start + position
+        if name == "script" and "math/tex" in tag:
+            source = re.sub(r"%\s*<!\[CDATA\[|%\]\]>", lambda f: " " * len(f[0]), inside)
+            yield self.formula(source, at, "display" in tag)
+        elif name == "math":
+            self.omit(found.start(), closer.end(), "it is MathML", may_be_shown=True)
+        elif is_hidden:
+            yield from self.inserted(Insert("hidden", inside, at))
+            self.omit(position, closer.start(), "it is hidden")
+        elif name not in ("script", "style"):
+            self.omit(position, closer.start(), f"it stands within <{name}>")
+        return closer.end()
+
+    def closing_tag(self, name: str, start: int, can_nest: bool) -> re.Match[str] | None:
+        if name not in self.missing:
+            depth = 1
+            for tag in re.compile(rf"<(/?){name}\b[^<>]*>", re.IGNORECASE).finditer(
+                self.text, start
+            ):
+                depth += -1 if tag[1] else can_nest
+                if depth == 0:
+                    return tag
+        self.missing.add(name)
+        return None
+
+    def template(self, found: re.Match[str]) -> _Construct:
+        """A tag of Jekyll, kramdown, Quarto or Obsidian."""
+        if included := _INCLUDE.match(found[0]):
+            yield from self.inserted(Insert("file", included[1], self.start + found.start()))
+        elif (hidden := _HIDDEN_TEMPLATE.match(found[0])) and hidden[0] not in self.missing:
+            closer = rf"\{{%-?\s*end{hidden[1]}\s*-?%\}}" if hidden[1] else r"\{:/\w*\}|^%%[ \t]*$"
+            if end := re.compile(closer, re.MULTILINE).search(self.text, found.end()):
+                why = "it is set as code" if hidden[1] == "highlight" else "it is a comment"
+                self.omit(found.end(), end.start(), why)
+                return end.end()
+            self.missing.add(hidden[0])
+        else:
+            self.omit(found.start(), found.end(), "it is part of a template's tag", True)
+        return found.end()
+
+    def inserted(self, insert: Insert) -> Iterator[Piece]:
+        if insert.kind == "tex":
+            yield from self.tex(insert.text, insert.at)
+        elif insert.kind == "hidden":
+            if not self.sources.is_quiet:  # Hidden text within hidden text is not entered.
+                with self.sources.only_faults():
+                    # Its lines may be indented at will, so they are not taken for code.
+                    list(scan(insert.text, insert.at, self.project, "html"))
+        else:
+            files = self.project.open_files
+            folders = [files[0].parent / "_includes", files[-1].parent]
+            with self.project.opened(insert.text.lstrip("/"), insert.at, folders) as (text, start):
+                if start is not None and files[-1].suffix in TEX_SUFFIXES:
+                    yield from self.tex(text, start)
+                elif start is not None:
+                    dialect: Dialect = "html" if files[-1].suffix == ".html" else "markdown"
+                    yield from scan(text, start, self.project, dialect)
+
+    def omit(self, start: int, end: int, why: str, may_be_shown: bool = False) -> None:
+        self.sources.omit_text(self.text[start:end], self.start + start, why, may_be_shown)
 
 
-def _is_in_text(formula: str) -> bool:
-    return bool(re.search(r"\\(?:text|mbox)\{[^{}]*$", formula))
-
-
-def _stands_alone(text: str, start: int, end: int) -> bool:
-    before = text[max(0, start - 200) : start].rpartition("\n")[2]
-    return not (before + text[end : end + 200].partition("\n")[0]).strip(" \t.,*-")
-
-
-def _unescaped(formula: str) -> str:
-    """Undo what people write to get a formula past Markdown, keeping every position."""
-    formula = re.sub(r"&(?:lt|gt|amp);", lambda f: html.unescape(f[0]).ljust(len(f[0])), formula)
-    return re.sub(r"(?<!\\)\\([_*])", r" \1", formula)
-
-
-def _prose(text: str) -> str:
-    return _ITEM.sub(PARAGRAPH, _HEADING.sub(SECTION, text))
+def _drain(construct: _Construct, pieces: list[Piece]) -> int | None:
+    while True:
+        try:
+            pieces.append(next(construct))
+        except StopIteration as stop:
+            end: int | None = stop.value
+            return end

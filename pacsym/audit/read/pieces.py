@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pacsym.audit.read.macros import ANNOTATION
+from pacsym.audit.read.stream import ANNOTATION
 from pacsym.syntax.latex.tokens import Node, Nodes
 
 DISPLAYS = (
     "equation|align|alignat|flalign|xalignat|gather|multline|eqnarray|displaymath|IEEEeqnarray|"
-    "dmath|aligned|split|gathered"
+    "dmath|xxalignat|aligned|split|gathered"
 )
 # How the prose records a formula, the end of a paragraph and the start of a section.
 FORMULA, PARAGRAPH, SECTION = "\ue000", "\ue001", "\ue002"

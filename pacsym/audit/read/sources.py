@@ -2,30 +2,27 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pacsym.audit.read.stream import text_of
 from pacsym.kernel.errors import InputError
+from pacsym.runtime.files import load_text
+from pacsym.syntax.latex.tokens import Node
 
 FILE_BYTES = 4 << 20
 NOTEBOOK_BYTES = 64 << 20  # Most of a notebook is its figures.
 TEX_SUFFIXES = (".tex", ".ltx", ".latex", ".sty")
-SUFFIXES = (".tex", ".ltx", ".latex", ".md", ".markdown", ".qmd", ".rmd", ".txt", ".ipynb")
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_NOT_NOTES = ("node_modules", "site-packages", "_build", "_site")
+_FORMULA = re.compile(r"\$|\\[\[(]|\\begin\{(?:eq|align|gather|multline|math)|[{<:]math|math::")
+_RELATION = re.compile(r"[=<>≤≥≠≈]|\\(?:[lgn]eq?|leqslant|geqslant|approx)(?![A-Za-z])")
+_INCLUDE = re.compile(r"\\(?:input|include|subfile|import|subimport)(?![A-Za-z])")
 
 
 @dataclass(frozen=True)
@@ -64,6 +61,9 @@ class Sources:
     """Gives each character of each text that is added a number of its own."""
 
     notices: list[Notice] = field(default_factory=list)
+    # The parts that hold relations and were left out on purpose.
+    omitted: list[Notice] = field(default_factory=list)
+    is_quiet: bool = False
     _texts: list[_Text] = field(default_factory=list)
     _size: int = 0
 
@@ -89,31 +89,51 @@ class Sources:
     def report(self, at: int, message: str, is_error: bool = False) -> None:
         self.notices.append(Notice(self.locate(at), message, is_error))
 
+    def omit(self, at: int, message: str, may_be_shown: bool = False) -> None:
+        """Record what was not read. If a reader of the page may see it, that is a warning."""
+        if not self.is_quiet:
+            (self.notices if may_be_shown else self.omitted).append(
+                Notice(self.locate(at), message)
+            )
+
+    def omit_text(self, text: str, at: int, why: str, may_be_shown: bool = False) -> None:
+        """Record a stretch of the source that was not read, if it could have held a step."""
+        if _may_hold_a_step(text):
+            first = at + len(text) - len(text.lstrip())
+            self.omit_lines(first, at + len(text.rstrip()) - 1, why, may_be_shown)
+
+    def omit_tokens(self, tokens: Sequence[Node], why: str, may_be_shown: bool = False) -> None:
+        if len(tokens) > 2 and _may_hold_a_step(text_of(tokens)):
+            places = [token.at for token in tokens if not token.text.isspace()]
+            self.omit_lines(places[0], places[-1], why, may_be_shown)
+
+    def omit_lines(self, first: int, last: int, why: str, may_be_shown: bool = False) -> None:
+        start, end = self.locate(first), self.locate(last)
+        part = f"part of line {start.line}"
+        if start.file == end.file and (start.line or 0) < (end.line or 0):
+            part = f"the text of lines {start.line} to {end.line}"
+        self.omit(first, f"{part} was not read: {why}", may_be_shown)
+
+    @contextmanager
+    def only_faults(self) -> Iterator[None]:
+        """In a file that is read for its definitions, nothing counts as left out."""
+        was_quiet, self.is_quiet = self.is_quiet, True
+        try:
+            yield
+        finally:
+            self.is_quiet = was_quiet
+
+    def end_of_line(self, at: int) -> int:
+        text, line = self._find(at)
+        return text.start + text.line_starts[line - 1] + len(text.lines[line - 1])
+
     def _find(self, at: int) -> tuple[_Text, int]:
         text = self._texts[max(0, bisect_right(self._texts, at, key=lambda t: t.start) - 1)]
         return text, max(1, bisect_right(text.line_starts, at - text.start))
 
 
-def find_documents(paths: Iterable[Path]) -> Iterator[tuple[Path, Path]]:
-    """Each file to audit, with the folder outside which it may not read."""
-    for path in paths:
-        if not os.path.isdir(path):
-            yield path, path.parent
-            continue
-        found = list(_walk(path))
-        if not found:
-            raise InputError(f"{path} holds no .tex, .md, .txt or .ipynb file")
-        yield from ((file, path) for file in found)
-
-
-def _walk(root: Path) -> Iterator[Path]:
-    for folder, subfolders, names in os.walk(root):
-        subfolders[:] = sorted(s for s in subfolders if s[0] != "." and s not in _NOT_NOTES)
-        for name in sorted(names):
-            file = Path(folder, name)
-            is_notes = name[0] != "." and file.suffix.lower() in SUFFIXES
-            if is_notes and os.path.isfile(file) and is_inside(file, root):
-                yield file
+def _may_hold_a_step(text: str) -> bool:
+    return bool((_FORMULA.search(text) and _RELATION.search(text)) or _INCLUDE.search(text))
 
 
 def is_inside(file: Path, folder: Path) -> bool:
@@ -121,36 +141,17 @@ def is_inside(file: Path, folder: Path) -> bool:
 
 
 def load(path: Path) -> str:
-    """The text of a file in any common encoding, with plain line ends."""
-    most = NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else FILE_BYTES
+    """The text of a document, with plain line ends."""
     try:
-        with open(path, "rb") as file:
-            content = file.read(most + 1)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}") from None
-    if len(content) > most:
-        raise InputError(f"is larger than {most >> 20} MB: split it up")
-    text = _decode(content)
-    if content.startswith(b"%PDF") or len(_CONTROL.findall(text, 0, 8192)) * 100 > len(text[:8192]):
+        text = load_text(path, NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else FILE_BYTES)
+    except InputError as error:
+        raise InputError(f"cannot be read: {error}") from None
+    if _is_binary(text[:8192]):
         raise InputError("is a binary file: pass the .tex, .md, .txt or .ipynb source")
-    return plain_line_ends(text)
+    return text
 
 
-def plain_line_ends(text: str) -> str:
-    return re.sub(r"\r+\n|\r", "\n", text)
-
-
-def _decode(content: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if content.startswith(mark):
-            return content.decode(encoding, "replace")
-    # Without its mark, UTF-16 still shows as a zero in every other byte.
-    for offset, encoding in enumerate(("utf-16-be", "utf-16-le")):
-        if content[offset::2].count(0) * 5 > len(content):
-            return content.decode(encoding, "replace")
-    text = content.decode("utf-8", "surrogateescape")
-    return re.sub("[\udc80-\udcff]", lambda stray: _western(ord(stray[0]) - 0xDC00), text)
-
-
-def _western(byte: int) -> str:
-    return bytes([byte]).decode("cp1252", "replace")
+def _is_binary(start: str) -> bool:
+    unprintable = sum(not (character.isprintable() or character.isspace()) for character in start)
+    is_noise = len(_CONTROL.findall(start)) * 100 > len(start) or unprintable > 20 + len(start) / 20
+    return is_noise or start.startswith("%PDF")

@@ -2,146 +2,90 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
-from pathlib import Path
 
-from pacsym.audit.read.macros import ANNOTATION, Expander, text_of
+from pacsym.audit.read.overlays import on_slides
 from pacsym.audit.read.pieces import DISPLAYS, PARAGRAPH, SECTION, Maths, Piece
-from pacsym.audit.read.sources import Sources, is_inside, load
-from pacsym.kernel.errors import InputError
+from pacsym.audit.read.sources import Sources
+from pacsym.audit.read.stream import ANNOTATION, text_of
 from pacsym.syntax.latex.tokens import Node, tokenize
 from pacsym.syntax.latex.vocabulary import PROSE, SYNONYMS, commands
 
-# Code, drawings, and the answers to choose from in an exam.
-_VERBATIM = (
-    r"verbatim\*?|Verbatim|lstlisting|minted|comment|filecontents\*?|tikzpicture|"
-    r"(?:onepar)?(?:choices|checkboxes)"
-)
-_HIDDEN = re.compile(
-    rf"\\begin\{{({_VERBATIM})\}}(?s:.*?)(?:\\end\{{\1\}}|\Z)"
-    r"|\\(?:verb\*?|lstinline)([^\sA-Za-z{\[]).*?\2|\\(?:url|href|lstinline)\{[^{}\n]*\}"
-    r"|(?P<escape>\\.)|%(?P<comment>.*)(?:\n[ \t]*(?![ \t\n]))?"
-)
-_ANNOTATION = re.compile(r"[%\s]*(p\w+)(\s*:|(?= (assume|let|log|skip|check)\b))", re.IGNORECASE)
+_NO_CLAIMS = dict.fromkeys(("tikzpicture", "tikzcd", "pspicture"), "it is a drawing") | {
+    f"{layout}{kind}": "it lists answers to choose from"
+    for layout in ("", "onepar")
+    for kind in ("choices", "checkboxes")
+}
 _SECTIONS = commands("chapter section subsection subsubsection question problem lecture")
 _BREAKS = commands("item par paragraph part")
 _KEYS = commands("label ref eqref cite cref Cref")
 _CLOSERS = {r"\(": r"\)", r"\[": r"\]"}
-_DEEPEST_INPUT = 20
-_MOST_INPUTS = 2_000
 _LONGEST_ASIDE = 2_000
 
 
-def lex(text: str, start: int) -> list[Node]:
-    """Tokens without comments and verbatim text. An annotation is one token."""
-    tokens: list[Node] = []
+def scan(tokens: Sequence[Node], sources: Sources) -> Iterator[Piece]:
     position = 0
-    for found in _HIDDEN.finditer(text):
-        if found["escape"]:
-            continue
-        tokens += tokenize(text[position : found.start()], start + position)
-        position = found.end()
-        tokens += annotation(found["comment"] or "", start + found.start() + 1)
-    return tokens + tokenize(text[position:], start + position)
-
-
-def annotation(comment: str, start: int) -> list[Node]:
-    """The token for a comment that starts with `pacsym:`, or with a near miss of it."""
-    label = _ANNOTATION.match(comment)
-    if not label or not get_close_matches(label[1].lower(), ["pacsym"], cutoff=0.8):
-        return []
-    body = re.split(r"(?<!\\)%", comment[label.end() :])[0].replace("$", " ")
-    fault = "" if label[1].lower() == "pacsym" and label[2] else "write `pacsym:` at its start"
-    return [Node(ANNOTATION, start, (tuple(tokenize(body, start + label.end())),), fault=fault)]
-
-
-class Project:
-    """Reads a TeX document and the files that it includes, all inside one folder."""
-
-    def __init__(self, sources: Sources, folder: Path | None) -> None:
-        self.sources, self.folder = sources, folder
-        self.expander = Expander(sources, self.include)
-        self.open_files: list[Path] = []
-        self.included: list[Path] = []
-
-    def tokens(self, text: str, path: Path) -> list[Node]:
-        self.open_files = [path]
-        return list(self.expander.expand(lex(text, self.sources.add(text, str(path)))))
-
-    def preamble(self, text: str, path: Path) -> list[Node]:
-        """A file of macros that the user named, which may include its own neighbours."""
-        folder, self.folder = self.folder, path.parent
-        tokens = self.tokens(text, path)
-        self.folder = folder
-        return tokens
-
-    def include(self, command: Node, name: str) -> Iterator[Sequence[Node]]:
-        is_package = "ackage" in command.text
-        try:
-            path = self.find(f"{name}.sty" if is_package else name)
-            if is_package and path.resolve() in self.included:
-                return
-            text = load(path)
-        except InputError as error:
-            if not is_package:
-                self.sources.report(command.at, f"{name} was not read: it {error}")
-            return
-        if any(map(path.samefile, filter(os.path.exists, self.open_files))):
-            cycle = " → ".join(file.name for file in (*self.open_files, path))
-            self.sources.report(command.at, rf"the \input files form a cycle: {cycle}", True)
-            return
-        if len(self.open_files) > _DEEPEST_INPUT or len(self.included) > _MOST_INPUTS:
-            raise InputError(r"has too many \input files, or nests them too deeply")
-        self.included.append(path.resolve())
-        self.open_files.append(path)
-        body = re.sub(r"\\end\{document\}(?s:.*)", "", text)
-        yield lex(body, self.sources.add(text, str(path)))
-        self.open_files.pop()
-
-    def find(self, name: str) -> Path:
-        if self.folder is None:
-            raise InputError("is a file, and pasted text reads none")
-        folders = [*(file.parent for file in self.open_files), self.folder]
-        paths = [folder / (name + suffix) for folder in folders for suffix in (".tex", "")]
-        inside = [path for path in paths if "\0" not in name and is_inside(path, self.folder)]
-        if not inside:
-            raise InputError("is outside the document's folder; if it has macros, use --macros")
-        for path in inside:
-            if os.path.isfile(path):
-                return Path(os.path.normpath(path))
-        raise InputError("was not found")
-
-
-def scan(tokens: Sequence[Node]) -> Iterator[Piece]:
-    position = 0
+    unclosed: set[str] = set()
     while position < len(tokens):
         token = tokens[position]
         text, position = token.text, position + 1
         if text in (r"\begin", r"\end"):
             name, position = braced_word(tokens, position)
-            if text == r"\end" and name == "document":
-                return
-            if text == r"\end" or not re.fullmatch(rf"({DISPLAYS}|math)\*?", name):
+            if text == r"\begin" and name in _NO_CLAIMS and name not in unclosed:
+                end = _after_environment(tokens, position, name)
+                unclosed |= {name} if end == position else set()
+                sources.omit_tokens(tokens[position:end], _NO_CLAIMS[name])
+                position = end
+            if text == r"\end" or not re.fullmatch(rf"({DISPLAYS}|math|empheq)\*?", name):
                 yield PARAGRAPH
                 continue
             end, resume = _end_of_environment(tokens, position, name)
+            if name == "empheq":
+                name, position = _wrapped_display(tokens, position, end)
             inside = (*tokenize(rf"\begin{{{name}}}"), *tokens[position:end])
-            yield Maths(inside, token.at, name != "math", resume > end)
+            yield from _formulas(inside, token.at, name != "math", resume > end)
             position = resume
         elif text in ("$", *_CLOSERS):
             is_double = text == "$" and text_of(tokens[position : position + 1]) == "$"
             position += is_double
             end, resume = _end_of_formula(tokens, position, _CLOSERS.get(text, "$"), is_double)
             is_display = is_double or text == r"\["
-            yield Maths(tuple(tokens[position:end]), token.at, is_display, resume > end)
+            if resume == end:
+                sources.report(token.at, f"this {text} is not closed within its paragraph")
+            yield from _formulas(tokens[position:end], token.at, is_display, resume > end)
             position = resume
+        elif text == r"\ensuremath" and (end := _after_group(tokens, position)) > position:
+            yield from _formulas(tokens[position + 1 : end - 1], token.at, False, True)
+            position = end
         elif text in _KEYS:
             position = braced_word(tokens, position)[1]
         else:
             yield token if text == ANNOTATION else _prose(text)
+
+
+def _formulas(tokens: Sequence[Node], at: int, is_display: bool, is_closed: bool) -> list[Maths]:
+    return [Maths(shown, at, is_display, is_closed) for shown in on_slides(tuple(tokens))]
+
+
+def _wrapped_display(tokens: Sequence[Node], start: int, end: int) -> tuple[str, int]:
+    """The display that empheq names after its options, and where its contents start."""
+    for position in range(start, end):
+        name, after = braced_word(tokens, position) if tokens[position].text == "{" else ("", 0)
+        if re.fullmatch(rf"({DISPLAYS})\*?(=\d)?", name):
+            return name.partition("=")[0], after
+    return "align", start
+
+
+def _after_environment(tokens: Sequence[Node], start: int, name: str) -> int:
+    depth = 1
+    for position in range(start, len(tokens)):
+        if tokens[position].text in (r"\begin", r"\end"):
+            found, after = braced_word(tokens, position + 1)
+            depth += (found == name) * (1 if tokens[position].text == r"\begin" else -1)
+            if depth == 0:
+                return after
+    return start
 
 
 def _prose(text: str) -> str:

@@ -1,126 +1,173 @@
-"""A report as one HTML page. Formulas are MathML, so it needs no script and no network."""
+"""A report as one HTML page: what needs attention first, then each document with its standings.
+
+Formulas are MathML in a font that the page carries, so it needs no script and no network.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
-from html import escape
-from xml.etree.ElementTree import Element
-
-from latex2mathml.converter import convert_to_element
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from importlib.resources import files
 
 from pacsym.audit.findings import Finding
+from pacsym.audit.read.pieces import PARAGRAPH, SECTION
 from pacsym.audit.report import text
-from pacsym.audit.report.result import Result
-from pacsym.kernel.language.parser import parse_term
-from pacsym.syntax.latex.names import name_to_latex
-from pacsym.syntax.latex.printer import to_latex
+from pacsym.audit.report.cell import MARKS
+from pacsym.audit.report.mathml import as_written, escaped, typeset
+from pacsym.audit.report.points import equations
+from pacsym.audit.report.result import Outline, Placed, Result
 
 _SECTIONS = {
-    "refuted": ("Refuted", "Errors in the notes."),
-    "conditional": ("Conditional", "False at some points: a hypothesis may be missing."),
-    "unknown": ("Unknown", "Algebra that could not be decided."),
-    "unreadable": ("Unreadable", "Formulas that could not be read."),
-    "proved": ("Proved", "Each holds wherever its hypotheses do."),
+    "refuted": "Errors in the notes.",
+    "conditional": "False at some points: a hypothesis may be missing.",
+    "unknown": "Algebra that could not be decided.",
+    "unreadable": "Formulas that could not be read.",
 }
-# Only what sets type is kept: a formula must not bring links or styles into the page.
-_ATTRIBUTES = frozenset(
-    ("mathvariant", "stretchy", "fence", "form", "linethickness", "accent", "minsize", "maxsize")
-)
-_REFERENCE = re.compile(r"&amp;(#x[0-9A-Fa-f]+;)")
-# Function names and arrows, which the converter sets with no room around them.
-_SPACED = re.compile(r"[a-z]{2,}|&#x0*27F[89A];")
-_STYLE = """
-:root { color-scheme: light dark; --refuted: #d1242f; --conditional: #b87503; --proved: #2a8a46;
-  --unknown: #7c6bc4; --unreadable: #7b838c; --skipped: #7b838c; }
-body { font: 16px/1.5 system-ui, sans-serif; max-width: 56rem; margin: 2rem auto; padding: 0 1rem; }
-h2 { margin: 2rem 0 0; } h2 + p { margin-top: 0; opacity: .75; }
-h3 { font: 600 .95rem ui-monospace, monospace; margin: 0; overflow-wrap: anywhere; }
-ul { display: flex; flex-wrap: wrap; gap: .5rem; padding: 0; list-style: none; }
-li { border: 1px solid var(--status); border-radius: 1rem; padding: .1rem .8rem; }
-a { color: inherit; }
-article { border-left: 4px solid var(--status); background: #8881; margin: .8rem 0;
-  padding: .7rem 1rem; }
-pre { margin: .4rem 0; opacity: .8; white-space: pre-wrap; overflow-wrap: anywhere; }
-.formula { overflow-x: auto; padding: .5rem 0; font-size: 1.15rem; }
-math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; }
-.word { margin: 0 .17em; }
-dl { display: grid; grid-template-columns: 8.5rem minmax(0, 1fr); gap: .2rem .8rem; margin: 0; }
-dt, small { opacity: .75; } dd { margin: 0; } dd span { display: inline-block; margin-right: 1em; }
-"""
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:"
+_CLOSING_MARK = re.compile(r">(?:[.,]|&#x0002[CE];)(?:</\w+>)+$")
+_NAMES_IN_TITLE = 3
 
 
 def as_page(report: Result) -> str:
-    counts = "".join(
-        f'<li style="--status: var(--{status})">'
-        + (f'<a href="#{status}">' if count and status in _SECTIONS else "<a>")
-        + f"{count} {status}</a></li>"
-        for status, count in report.counts.items()
-    )
+    names = [document.name for document in report.documents]
+    more = f" and {len(names) - _NAMES_IN_TITLE} more" * (len(names) > _NAMES_IN_TITLE)
+    title = escaped(f"Audit of {', '.join(names[:_NAMES_IN_TITLE]) or 'no document'}{more}")
+    documents = (_document(n, outline, report.steps) for n, outline in enumerate(report.documents))
     return "\n".join(
         [
             '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            '<meta http-equiv="Content-Security-Policy" '
-            "content=\"default-src 'none'; style-src 'unsafe-inline'\">",
-            f"<title>pacsym audit</title>\n<style>{_STYLE}</style>",
-            f"<h1>pacsym audit</h1>\n<ul>{counts}</ul>",
-            *(f"<p>{_escaped(line)}</p>" for line in text.summary(report).splitlines()[1:]),
-            "<p>Skipped signs are not algebra or not claims. Nothing is said of their truth.</p>",
-            *(f"<pre>{_escaped(text.notice_as_text(notice))}</pre>" for notice in report.notices),
-            *_sections(report),
-            "</html>\n",
+            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+            f"<title>{title}</title>\n<style>{_style()}</style>",
+            f"<header><h1>{title}</h1>\n{_navigation(report)}",
+            *(f"<p>{escaped(line)}</p>" for line in text.summary(report).splitlines()[1:]),
+            "<p>Nothing is said of the truth of a skipped sign.</p></header>\n<main>",
+            *_attention(report),
+            *(line for document in documents for line in document),
+            "</main>\n</html>\n",
         ]
     )
 
 
-def _sections(report: Result) -> Iterator[str]:
-    for status, (title, meaning) in _SECTIONS.items():
-        if steps := [step for step in report.steps if step.status == status]:
-            yield f'<h2 id="{status}">{title}</h2>\n<p>{meaning}</p>'
-            yield from map(_article, steps)
+def _style() -> str:
+    folder = files("pacsym.audit.report")
+    font = b64encode((folder / "math.woff").read_bytes()).decode()
+    face = f'@font-face {{ font-family: "pacsym math"; src: url(data:font/woff;base64,{font}); }}'
+    return f"\n{(folder / 'page.css').read_text('utf-8')}{face}\n"
 
 
-def _article(step: Finding) -> str:
-    given = (f"{_maths(g.latex)} <small>({_escaped(g.origin)})</small>" for g in step.given)
-    rows = {
-        "Given": "".join(f"<span>{item}</span>" for item in given),
-        "False at": _point(step.counterexample or {}, step),
-        "Reason": _escaped(step.reason),
-        "True at": _point(step.true_at or {}, step),
-        "Proved with": step.suggestion and f"<code>{_escaped(step.suggestion)}</code>",
-    }
-    details = "".join(f"<dt>{label}</dt><dd>{cell}</dd>" for label, cell in rows.items() if cell)
-    formula = f'<div class="formula">{_maths(step.latex, "block")}</div>' if step.latex else ""
+def _navigation(report: Result) -> str:
+    items = []
+    for status, count in report.counts.items():
+        label = f"{MARKS.get(status, '')} {count} {status}"
+        if count and status in _SECTIONS:
+            label = f'<a href="#{status}">{label}</a>'
+        items.append(f'<li class="{status}">{label}</li>')
+    if parts := len(report.notices) + len(report.omitted):
+        items.append(f'<li><a href="#reading">{parts} on the reading</a></li>')
+    for number, document in enumerate(report.documents):
+        items.append(f'<li><a href="#document-{number}">{escaped(document.name)}</a></li>')
+    return f"<nav><ul>{''.join(items)}</ul></nav>"
+
+
+def _attention(report: Result) -> Iterator[str]:
+    for status, meaning in _SECTIONS.items():
+        if steps := [(n, step) for n, step in enumerate(report.steps) if step.status == status]:
+            yield f'<h2 id="{status}">{status.capitalize()}</h2>\n<p>{meaning}</p>'
+            yield from (_article(number, step) for number, step in steps)
+    if report.notices or report.omitted:
+        yield '<h2 id="reading">The reading</h2>\n<p>Faults of the input, and parts left out.</p>'
+        yield from (f"<pre>{escaped(text.notice_as_text(n))}</pre>" for n in report.notices)
+        yield from (f"<pre>{escaped(f'{p.location}: {p.message}')}</pre>" for p in report.omitted)
+
+
+def _article(number: int, step: Finding) -> str:
+    link = f'<a href="#sign-{number}" title="See it in its place">{escaped(str(step.location))}</a>'
+    formula = f'<div class="formula">{typeset(step.latex, "block")}</div>' if step.latex else ""
     return (
-        f'<article style="--status: var(--{step.status})"><h3>{_escaped(str(step.location))}</h3>'
-        f"<pre>{_escaped(step.source)}</pre>{formula}<dl>{details}</dl></article>"
+        f'<article class="{step.status}" id="step-{number}"><h3>{link}</h3>'
+        f"<pre>{escaped(step.source)}</pre>{formula}{_details(step)}</article>"
     )
 
 
-def _point(point: Mapping[str, str], step: Finding) -> str:
-    equations = (
-        f"{step.symbols.get(name) or name_to_latex(name)} = {to_latex(parse_term(value))}"
-        for name, value in point.items()
+def _details(step: Finding, read_as: str = "") -> str:
+    given = (f"{typeset(g.latex)} <small>({escaped(g.origin)})</small>" for g in step.given)
+    rows = {
+        "Read as": [read_as],
+        "Given": list(given),
+        "False at": list(map(typeset, equations(step.counterexample, step))),
+        "Reason": [escaped(step.reason)],
+        "True at": list(map(typeset, equations(step.true_at, step))),
+        "Proved with": [f"<code>{escaped(step.suggestion)}</code>" if step.suggestion else ""],
+    }
+    cells = {k: "".join(f"<span>{item}</span>" for item in row if item) for k, row in rows.items()}
+    return (
+        f"<dl>{''.join(f'<dt>{k}</dt><dd>{cell}</dd>' for k, cell in cells.items() if cell)}</dl>"
     )
-    return "".join(f"<span>{_maths(equation)}</span>" for equation in equations)
 
 
-def _escaped(words: str) -> str:
-    return escape(text.printable(words))
+@dataclass
+class _Row:
+    """A paragraph or a display, with the standing of each of its signs beside it."""
+
+    starts_section: bool = False
+    content: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
-def _maths(latex: str, display: str = "inline") -> str:
-    try:
-        tree = convert_to_element(latex, display=display)
-    except Exception:  # An opaque part is the notes' own LaTeX, and can fail in any way.
-        return f"<code>{_escaped(latex)}</code>"
-    return f'<math display="{display}">{"".join(map(_markup, tree))}</math>'
+def _document(number: int, outline: Outline, steps: Sequence[Finding]) -> Iterator[str]:
+    yield f'<h2 id="document-{number}">{escaped(outline.name)}</h2>'
+    yield "<p>As pacsym read it. Each relation sign has a number, and its standing beside it.</p>"
+    rows, placed = [_Row()], set[int]()
+    for formula in outline.formulas:
+        _add_prose(rows, formula.prose)
+        rows += [_Row()] * formula.is_display
+        rows[-1].content.append(_formula(formula, steps))
+        rows[-1].notes += (_note(n, steps[n]) for _, n in formula.signs if n not in placed)
+        placed.update(n for _, n in formula.signs)
+        rows += [_Row()] * formula.is_display
+    _add_prose(rows, outline.closing_prose)
+    for row in rows:
+        if (content := "".join(row.content)).strip(" .,"):
+            notes = f"<ul>{''.join(row.notes)}</ul>" if row.notes else ""
+            kind = "row section" if row.starts_section else "row"
+            yield f'<div class="{kind}"><div>{content}</div>{notes}</div>'
 
 
-def _markup(element: Element) -> str:
-    kept = "".join(f' {k}="{escape(v)}"' for k, v in element.attrib.items() if k in _ATTRIBUTES)
-    kept += ' class="word"' if _SPACED.fullmatch(element.text or "") else ""
-    # The converter writes its symbols as character references.
-    inside = _REFERENCE.sub(r"&\1", _escaped(element.text or "")) + "".join(map(_markup, element))
-    return f"<{element.tag}{kept}>{inside}</{element.tag}>"
+def _add_prose(rows: list[_Row], prose: str) -> None:
+    # The reader repeats a formula's closing mark at the start of the prose.
+    if not rows[-1].content or _CLOSING_MARK.search(rows[-1].content[-1][-200:]):
+        prose = prose.lstrip(".,")
+    for part in re.split(f"([{PARAGRAPH}{SECTION}])", prose):
+        if part in (PARAGRAPH, SECTION):
+            is_waiting = rows[-1].starts_section and not "".join(rows[-1].content).strip()
+            rows.append(_Row(part == SECTION or is_waiting))
+        else:
+            rows[-1].content.append(escaped(part))
+
+
+def _formula(formula: Placed, steps: Sequence[Finding]) -> str:
+    marks: dict[int, str] = {}
+    for at, number in formula.signs:
+        status = steps[number].status
+        label = f"{MARKS.get(status, '')}{number + 1}"
+        marks[at] = marks.get(at, "") + f'<mtext class="mark {status}">{label}</mtext>'
+    markup = as_written(formula.tokens, formula.is_display, marks)
+    return f'<div class="formula">{markup}</div>' if formula.is_display else markup
+
+
+def _note(number: int, step: Finding) -> str:
+    place = step.location
+    line = f"cell {place.cell}, line {place.line}" if place.cell else f"line {place.line}"
+    where = f'<small title="{escaped(str(place))}">{line}</small>'
+    head = f"<strong>{number + 1} {step.status}</strong> {where}"
+    if step.status == "proved":
+        details = _details(step, typeset(step.latex or ""))
+        body = f"<details><summary>{head}</summary>{details}</details>"
+    elif step.status in _SECTIONS:
+        body = f'<a href="#step-{number}">{head}</a> {escaped(step.reason)}'
+    else:
+        body = f"{head} {escaped(step.reason)}"
+    return f'<li class="{step.status}" id="sign-{number}">{body}</li>'

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pacsym.audit.report import text
+from pacsym.audit.report import cell, text
 from pacsym.audit.report.result import Result
 
 
@@ -17,3 +17,6 @@ class Report(Result):
 
     def __repr__(self) -> str:
         return text.as_text(self)
+
+    def _repr_markdown_(self) -> str:
+        return cell.as_markdown(self)

@@ -9,12 +9,14 @@ from pacsym.audit.findings import Finding, Given
 from pacsym.audit.read.sources import Location, Notice
 from pacsym.audit.report.result import Result
 
-_HEADLINES = {
+HEADLINES = {
     "refuted": "this step is false",
     "conditional": "this step holds only under a condition",
     "unknown": "this step could not be decided",
     "unreadable": "this formula could not be read",
 }
+_ANNOTATIONS_SHOWN = 10
+_OMISSIONS_SHOWN = 10
 _INTEGER = re.compile(r"floor\((\w+)\) == \1")
 
 
@@ -24,24 +26,41 @@ def as_text(report: Result) -> str:
         head = f"{step.location}: {step.status}"
         lines = [head, f"  | {step.source}", *(f"  {k}: {text}" for k, text in details(step))]
         blocks.append("\n".join(map(printable, lines)))
-    return "\n\n".join([*blocks, summary(report)])
+    return "\n\n".join(filter(None, [*blocks, "\n".join(omissions(report)), summary(report)]))
 
 
 def as_github(report: Result) -> str:
-    """Workflow commands, which GitHub shows beside the lines of a pull request."""
-    lines = [
-        _command(
-            "error" if notice.is_error else "warning", notice.location, "input", notice.message
-        )
-        for notice in report.notices
-    ]
-    for step in report.steps:
-        if step.status in _HEADLINES:
-            level = "warning" if step.status == "conditional" else "notice"
-            level = "error" if step.status == "refuted" or step.must_be_proved else level
-            body = [_HEADLINES[step.status], *(f"{k}: {text}" for k, text in details(step))]
-            lines.append(_command(level, step.location, step.status, "\n".join(body)))
+    """Workflow commands, which GitHub shows beside the lines of a pull request.
+
+    It shows ten of a level. Where there are more, the tenth says so, and the log lists the rest.
+    """
+    levels: dict[str, list[tuple[Location, str, str]]] = {"error": [], "warning": [], "notice": []}
+    for notice in report.notices:
+        level = "error" if notice.is_error else "warning"
+        levels[level].append((notice.location, "input", notice.message))
+    for status, headline in HEADLINES.items():
+        for step in (step for step in report.steps if step.status == status):
+            level = "warning" if status == "conditional" else "notice"
+            level = "error" if status == "refuted" or step.must_be_proved else level
+            body = [headline, *(f"{label}: {text}" for label, text in details(step))]
+            levels[level].append((step.location, status, "\n".join(body)))
+    levels["notice"] += ((part.location, "left out", part.message) for part in report.omitted)
+    lines = []
+    for level, items in levels.items():
+        commands = [_command(level, *item) for item in items]
+        if len(items) > _ANNOTATIONS_SHOWN:
+            more = f"{len(items) - _ANNOTATIONS_SHOWN + 1} more {level}s are in this step's log"
+            commands.insert(_ANNOTATIONS_SHOWN - 1, f"::{level} title=pacsym::{more}")
+        lines += commands
     return "\n".join([*lines, summary(report)])
+
+
+def omissions(report: Result) -> list[str]:
+    parts = report.omitted if report.is_verbose else report.omitted[:_OMISSIONS_SHOWN]
+    lines = [printable(f"{part.location}: note: {part.message}") for part in parts]
+    if more := len(report.omitted) - len(parts):
+        lines.append(f"note: {more} more left out; --verbose lists them")
+    return lines
 
 
 def shown(report: Result) -> list[Finding]:

@@ -1,13 +1,17 @@
 PYTHON ?= python3
 PYTHONS ?= python3.11 python3.13
 NOTEBOOKS ?= $(wildcard notebooks/*.ipynb)
+PORT ?= 8000
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: lab test lint notebooks site test-browser test-package
+.PHONY: install lab test lint notebooks site serve test-browser test-package
 
-lab: .venv/.lab
+lab: install
 	$(BIN)/pacsym lab notebooks $(addprefix --jupyter=,$(JUPYTER))
+
+install: .venv/.lab
+	@echo "For the pacsym command in your own shell, run: . $(BIN)/activate"
 
 test: lint
 	$(BIN)/pytest -q -n auto
@@ -29,12 +33,15 @@ notebooks: .venv/.dev
 		--ClearMetadataPreprocessor.preserve_nb_metadata_mask=language_info $(NOTEBOOKS)
 
 site: .venv/.site
-	rm -rf build/site
-	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs --doctree-dir build/site/.doctrees \
+	rm -rf build/site build/doctrees
+	$(BIN)/python tools/build_page.py build/site
+	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs --doctree-dir build/doctrees \
 		. build/site
-	@echo "Open build/site/index.html"
 
-test-browser: .venv/.browser
+serve: site
+	$(BIN)/python -m http.server --bind 127.0.0.1 --directory build/site $(PORT)
+
+test-browser: .venv/.browser site
 	$(BIN)/pytest -q tests/browser
 
 test-package: .venv/.dev

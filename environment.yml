@@ -7,7 +7,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.12 # Binder reads only an exact version.
   - python-flint>=0.8
   - sympy>=1.14
   - mpmath>=1.3,<1.4 # SymPy 1.14 needs this, and its conda package does not say so.

@@ -3,14 +3,13 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb"))
@@ -18,9 +17,6 @@ SCREENSHOTS = ROOT / "build" / "screenshots"
 PATIENCE_SECONDS = 60
 # A small laptop's width. It is tall, so that one screenshot holds a whole notebook.
 WINDOW = {"width": 1280, "height": 12_000}
-NO_NETWORK = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
-
-expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 @pytest.fixture(scope="module")
@@ -53,15 +49,6 @@ def server(tmp_path_factory):
             yield json.loads(next(home.glob("jpserver-*.json")).read_text())
         finally:
             process.terminate()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    programs = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, programs)), None)
-    assert program, "put Chromium on PATH, or name it in CHROMIUM"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=NO_NETWORK)
 
 
 @pytest.fixture(scope="module")

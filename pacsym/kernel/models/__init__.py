@@ -1,0 +1,1 @@
+"""Finite models of the wider language, and the judge that confirms a counterexample."""

@@ -1,0 +1,219 @@
+"""The order in which shapes are tried, and what is put before the judge."""
+
+from __future__ import annotations
+
+import math
+import random
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count
+
+from pacsym.kernel.errors import Undecided
+from pacsym.kernel.language.functions import RECORDS
+from pacsym.kernel.language.sorts import REAL, signature
+from pacsym.kernel.language.terms import CONSTANTS, OPERATORS, SIGNS, App, Num, Statement, Term, Var, app
+from pacsym.kernel.models.judge import Judge
+from pacsym.kernel.models.model import Model
+from pacsym.kernel.numeric.evaluate import Finding
+from pacsym.kernel.numeric.numbers import OutsideDomain
+from pacsym.search.models.advice import Prover
+from pacsym.search.models.extract import Extraction, simplified
+from pacsym.search.models.floats import INF, TIE
+from pacsym.search.models.ground import Ground
+from pacsym.search.models.shapes import Shape, Survey
+from pacsym.search.models.tape import Node, Tape, Unfit
+from pacsym.search.models.walk import State, Walk
+from pacsym.search.refute.estimate import Budget, Exhausted
+
+_STEPS = 14_000_000
+# Tidying is paid for apart, so that a failure found with the last step is not lost.
+_TIDYING_STEPS = 250_000
+# After a model on which the claim has no value, the search goes on briefly for a false one.
+_SECOND_THOUGHTS = 1_200_000
+_STEPS_PER_JUDGE_STEP = 40
+_STEPS_PER_PROOF = 150_000
+_SHAPES_BEFORE_LEVEL = (2, 9, 24, 50, 110)
+_NO_MODEL = ("O", "Omega", "Theta", "tends", "constant", "defined", "bounded", "fixed")
+
+
+@dataclass(frozen=True)
+class Found:
+    """A model, and the adviser that knows the certificates that the judge needs for it."""
+
+    model: Model
+    finding: Finding
+    adviser: Prover
+
+
+class Hunt:
+    def __init__(self, statement: Statement, effort: float, tidy: bool = True) -> None:
+        self.statement, self.tidy = statement, tidy
+        self.survey = Survey(signature(statement), statement.integers)
+        self.budget, self.adviser = Budget(_STEPS * effort), Prover()
+        # Seeding by the budget keeps a longer search from repeating a shorter one.
+        self.random = random.Random(int(self.budget.total))
+        self.numerals = [float(x) for x in self.survey.numerals]
+        self.undefined: Found | None = None
+        # By how much a claim must seem to fail, where the tape only estimates it.
+        self.clearance = 2e-3
+        self.refusals = {"false": 0, "undefined": 0}
+
+    def run(self) -> Found | None:
+        if not any(part.op in _NO_MODEL for part in self.survey.parts):
+            with suppress(Exhausted, Unfit):
+                return self._search()
+        return self.undefined
+
+    def _search(self) -> Found:
+        sizes, promising = _Sizes(self.survey, self.budget, self.random), []
+        for turn in count():
+            self.budget.spend(300)
+            level = sum(turn >= before for before in _SHAPES_BEFORE_LEVEL)
+            level = self.random.randint(1, level) if level > 2 and turn % 2 else level
+            if level > 1 and promising and self.random.random() < 0.35:
+                rivals = self.random.sample(promising, min(3, len(promising)))
+                ground, walk = min(rivals, key=lambda pair: pair[1].best + len(pair[0].tape.nodes) / 5000)
+                starts, moves = 2, self.random.choice((15, 40, 100))
+            else:
+                shape = self.survey.shape(self.random, level)
+                largest = min(400 * 2**level + 20 * turn, self.budget.total / 100, 30_000)
+                ground = Ground(Tape(self.budget, int(max(largest, 1500))), self.survey, shape)
+                try:
+                    sizes.fit(shape)
+                    ground.run()
+                except Unfit:
+                    continue
+                if ground.tape.claim == ground.tape.true:
+                    continue
+                walk = Walk(ground.tape, self.random, self.numerals)
+                starts, moves = 3, 5 + 3 * level
+                promising += [(ground, walk)] * bool(ground.tape.unknowns)
+            if found := self._explore(ground, walk, starts, moves, level):
+                return found
+        raise AssertionError
+
+    def _explore(self, ground: Ground, walk: Walk, starts: int, moves: int, level: int) -> Found | None:
+        # A large tape gets fewer tries, so that it does not starve the others.
+        stop = self.budget.left - moves * starts * 1500
+        for _ in range(starts if ground.tape.unknowns else 1):
+            walk.heat = self.random.randint(0, min(level + 1, 3))
+            for state in walk.states(moves):
+                if finding := self._seems(ground.tape, state):
+                    if found := self._confirm(ground, walk, state, finding):
+                        return found
+                    break
+            if self.budget.left < stop:
+                break
+        return None
+
+    def _seems(self, tape: Tape, state: State) -> Finding | None:
+        margin = state[tape.claim]
+        if margin != margin:
+            is_wanted = self.undefined is None and self.refusals["undefined"] < 4
+            overflows = any(abs(x) == INF and op[:2] != "if" for x, (op, _, _) in zip(state, tape.nodes, strict=True))
+            return "undefined" if is_wanted and not overflows else None
+        if tape.claim in tape.rough:
+            is_tie = margin == -TIE and not self.refusals["false"]
+            return "false" if margin < -self.clearance or is_tie else None
+        return "false" if margin < -1e-8 or (margin == -TIE and self.refusals["false"] < 8) else None
+
+    def _confirm(self, ground: Ground, walk: Walk, state: State, finding: Finding) -> Found | None:
+        def will_do(tried: State) -> bool:
+            return self._seems(ground.tape, tried) == finding
+
+        plain, left = state, self.budget.left
+        self.budget.left = _TIDYING_STEPS
+        with suppress(Exhausted):
+            for plain in simplified(walk, state, will_do):  # noqa: B007
+                pass
+        cost, self.budget.left = _TIDYING_STEPS - self.budget.left, left
+        found, spent = self._judge(ground, plain)
+        if found is None and plain is not state and not ground.tape.rough:
+            found, more = self._judge(ground, state)
+            spent += more
+        if found and found.finding == "false":
+            return found
+        if found:
+            self.undefined = self.undefined or found
+            self.budget.left = min(left, _SECOND_THOUGHTS)
+        else:
+            self.refusals[finding] += 1
+            if finding == "false":
+                self.clearance = min(2 * self.clearance, 0.2)
+        self.budget.spend(cost + spent)
+        return None
+
+    def _judge(self, ground: Ground, state: State) -> tuple[Found | None, float]:
+        """What the kernel confirms, and the steps that asking cost."""
+        calls, steps, found = self.adviser.calls, 100, None
+        horizons = (40, 400) if ground.tape.rough else (ground.shape.listed + 32 * bool(ground.survey.endless),)
+        with suppress(Undecided, OutsideDomain, RecursionError):
+            extraction = Extraction(ground, state)
+            for keep_null in (False, True)[: 1 + ground.shape.null_outcomes]:
+                for horizon in horizons:
+                    self.adviser.failures = 0
+                    model = extraction.model(keep_null, horizon)
+                    judge = Judge(self.statement, model, self.adviser)
+                    finding = judge.finding()
+                    steps += judge.steps + 3000 * len(judge.balls)
+                    if finding != "undecided" or "too close" not in str(judge.cause):
+                        break
+                if finding in ("false", "undefined"):
+                    found = Found(model, finding, self.adviser)
+                    break
+        return found, steps * _STEPS_PER_JUDGE_STEP + (self.adviser.calls - calls) * _STEPS_PER_PROOF
+
+
+class _Sizes:
+    """Moves a shape's sizes until the givens that are about numbers alone can be met."""
+
+    def __init__(self, survey: Survey, budget: Budget, rng: random.Random) -> None:
+        self.survey, self.tape = survey, Tape(budget, 100_000)
+        self.unknowns: dict[str, Node] = {}
+        declared = (d.args for d in survey.signature.declarations if d.op == "nonempty")
+        self.nonempty = {name for names in declared for name in names}
+        for fact in survey.facts:
+            with suppress(LookupError):
+                self.tape.assume(self._node(fact))
+        self.walk = Walk(self.tape, rng, [])
+
+    def _node(self, term: Term) -> Node:
+        """Raises LookupError if the term is about more than numbers and the sizes of sets."""
+        signature, tape = self.survey.signature, self.tape
+        match term:
+            case Num(value):
+                return tape.number(value)
+            case App("card", (Var(name),)) if name in self.survey.sets:
+                self._unknown(name, True)
+                tape.assume(tape.apply(">=", self.unknowns[name], tape.number(int(Var(name) in self.nonempty))))
+                return self.unknowns[name]
+            case Var(name) if signature.sorts.get(name, REAL) == REAL and name not in signature.random:
+                return self._unknown(name, name in self.survey.integers | (self.survey.structural - self.survey.rounded))
+            case App("in", (x, App("range", (low, high)))):
+                return self._node(app("and", app("<=", low, x), app("<=", x, high)))
+            case App(op, args) if op in (*SIGNS, "and", "or", "not", *OPERATORS, *CONSTANTS) or op in RECORDS:
+                nodes = list(map(self._node, args))
+                return tape.fold(op, nodes) if len(nodes) > 2 else tape.apply(op, *nodes)
+        raise LookupError
+
+    def _unknown(self, name: str, whole: bool) -> Node:
+        if name not in self.unknowns:
+            self.unknowns[name] = self.tape.unknown(name, "integer" if whole else "real")
+        return self.unknowns[name]
+
+    def fit(self, shape: Shape) -> None:
+        for name in self.survey.sets:
+            shape.sizes[name] = max(shape.sizes[name], int(Var(name) in self.nonempty))
+        wished = {node: float(shape.sizes[name]) for name, node in self.unknowns.items() if name in shape.sizes}
+        if not wished:
+            return
+        self.walk.heat = min(shape.level, 2)
+        state = self.walk.settle(self.walk.start(wished), set(wished), patience=8)
+        if state is None:
+            raise Unfit
+        for name, node in self.unknowns.items():
+            if node in wished and math.isfinite(state[node]):
+                shape.sizes[name] = Fraction(state[node]).limit_denominator(1000)
+        if any(shape.sizes[name] > 64 for name in self.survey.sets):
+            raise Unfit

@@ -80,7 +80,9 @@ def _bounded_by(s: Scalars, term: Term, y: Var, start: fmpq, bound: Tail) -> Rea
         mass = do("div", do("pow", start, do("sub", ONE, rate)), do("sub", rate, ONE))
     if s.compare(low, "==", high):
         return do("mul", mass, low)
-    return do("mul", mass, do("add", low, do("mul", do("sub", high, low), s.enclosed(arb(0.5, 0.5)))))
+    return do(
+        "mul", mass, do("add", low, do("mul", do("sub", high, low), s.enclosed(arb(0.5, 0.5))))
+    )
 
 
 def _closed(s: Scalars, x: Fraction | int | Term) -> Real:
@@ -116,7 +118,9 @@ def integral(s: Scalars, body: _Body, low: Real | None, high: Real | None, horiz
         parts.append(_exactly(cases, *inner))
     except _NoPolynomial:
         ends = [arb(evaluate.value(as_term(end))) for end in inner]
-        ball = acb.integral(partial(_at, cases), *ends, rel_tol=2.0**-36, abs_tol=2.0**-44, eval_limit=4000)
+        ball = acb.integral(
+            partial(_at, cases), *ends, rel_tol=2.0**-36, abs_tol=2.0**-44, eval_limit=4000
+        )
         parts.append(s.enclosed(ball.real))
     return s.fold("add", parts)
 
@@ -142,7 +146,9 @@ class _NoPolynomial(Exception):
 def _exactly(cases: _Cases, low: Real, high: Real) -> fmpq:
     """The integral of a piecewise polynomial whose cases change at roots of linear terms."""
     gaps = {f: _polynomial(app("sub", *f.terms)) for facts, _ in cases for f in facts}
-    if any(g.degree() > 1 for g in gaps.values()) or not all(isinstance(x, fmpq) for x in (low, high)):
+    if any(g.degree() > 1 for g in gaps.values()) or not all(
+        isinstance(x, fmpq) for x in (low, high)
+    ):
         raise _NoPolynomial
     roots = {-g[0] / g[1] for g in gaps.values() if g.degree() == 1}
     total = ZERO
@@ -199,7 +205,9 @@ def _complex(term: Term, x: acb, analytic: bool) -> acb:
     if not all(arg.is_finite() for arg in args):
         return _NAN
     if op in (*_ARITHMETIC, "div", *_MEROMORPHIC):
-        return getattr(z, op if op in _MEROMORPHIC else f"__{op.replace('div', 'truediv')}__")(*args[1:])
+        return getattr(z, op if op in _MEROMORPHIC else f"__{op.replace('div', 'truediv')}__")(
+            *args[1:]
+        )
     if op == "pow" and w.is_exact() and w.imag == 0 and w.real.is_integer():
         return z ** w.real.unique_fmpz()
     if op in ("pow", "log") and z.real > 0:
@@ -210,7 +218,11 @@ def _complex(term: Term, x: acb, analytic: bool) -> acb:
         return getattr(z, f"real_{op}")(analytic=analytic)
     if op == "atan" and abs(z.imag) < 1:
         return z.atan()
-    if (record := RECORDS[op]).definition and len(args) == len(record.parameters) and op != "harmonic":
+    if (
+        (record := RECORDS[op]).definition
+        and len(args) == len(record.parameters)
+        and op != "harmonic"
+    ):
         values = dict(zip(record.parameters, term.args, strict=True))
         return _complex(substitute(parse_term(record.definition), values), x, analytic)
     return _NAN

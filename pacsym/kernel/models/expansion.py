@@ -207,7 +207,9 @@ class Expansion(Scalars):
             if end is not None and not self.is_open(end):
                 self.integer(end)
             elif end is not None:
-                self.require(self.proves((App("floor", (end,)), end), ("==",)), "an end may be none")  # type: ignore[arg-type]
+                self.require(
+                    self.proves((App("floor", (end,)), end), ("==",)), "an end may be none"
+                )  # type: ignore[arg-type]
         return low, high
 
     def contains(self, domain: Term, x: Value, scope: Scope) -> bool:
@@ -287,7 +289,9 @@ class Expansion(Scalars):
             raise OutsideDomain
         best = self.fold("min" if bind.kind == "minimum" else "max", values)
         for ends in stretches:
-            cases = self.sweep(ends, whole, lambda x: (v := at(x)) is None or self.compare(v, "<=", best))
+            cases = self.sweep(
+                ends, whole, lambda x: (v := at(x)) is None or self.compare(v, "<=", best)
+            )
             self.require(all(below for _, below in cases), "the supremum may not be attained")
         return best
 
@@ -313,14 +317,19 @@ class Expansion(Scalars):
 
     def integral(self, limits: Sequence[Term], at: Callable[[Value], Value], scope: Scope) -> Real:
         ranks = [is_infinite(end) * (1 if end == INFINITY else -1) for end in limits]
-        ends = [None if rank else self.value(end, scope) for rank, end in zip(ranks, limits, strict=True)]
+        ends = [
+            None if rank else self.value(end, scope)
+            for rank, end in zip(ranks, limits, strict=True)
+        ]
         self.require(ranks[0] != ranks[1] or not ranks[0], "both limits are the same infinity")
         if not any(ranks) and self.compare(ends[0], "==", ends[1]):
             return ZERO
         forwards = ranks[0] < ranks[1] if any(ranks) else self.compare(ends[0], "<", ends[1])
         low, high = ends if forwards else ends[::-1]
         for x in map(self.datum, self.model.witnesses):
-            if all(a is None or b is None or self.compare(a, "<", b) for a, b in ((low, x), (x, high))):
+            if all(
+                a is None or b is None or self.compare(a, "<", b) for a, b in ((low, x), (x, high))
+            ):
                 with suppress(Undecided):
                     at(x)  # Only at an end may an integrand lack a value.
         saved, self.splits = self.splits, True

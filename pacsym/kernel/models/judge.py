@@ -145,7 +145,9 @@ class Judge(Expansion):
     def chance(self, table: object, *events: tuple[list[Value], Value]) -> Real:
         """The probability that each of these columns of one table has its value."""
         weights = enumerate(self.weights[table])
-        return self.fold("add", [w for k, w in weights if all(self.same(c[k], x) for c, x in events)])
+        return self.fold(
+            "add", [w for k, w in weights if all(self.same(c[k], x) for c, x in events)]
+        )
 
     def is_copy(self, copy: Column, original: Column) -> bool:
         """Equal chances at the copy's values, which add up to 1, leave none for other values."""
@@ -196,7 +198,9 @@ class Judge(Expansion):
             bounds = self.outcomes(lambda: self.value(declaration.args[1], {}))
             sizes = [self.apply("abs", slope) for slope in slopes]
             return all(self.compare(size, "<=", most) for size in sizes for _, most in bounds)
-        return all(self.compare(a, "<=" if word == "convex" else ">=", b) for a, b in pairwise(slopes))
+        return all(
+            self.compare(a, "<=" if word == "convex" else ">=", b) for a, b in pairwise(slopes)
+        )
 
 
 def _is_element(x: object, sort: str) -> bool:

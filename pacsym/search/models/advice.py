@@ -52,11 +52,19 @@ class Prover(Adviser):
         except (evaluate.Undefined, Undecided):
             return
         first, second, third = islice(values.values(), 3)
-        if all(isinstance(x, fmpq) and x != 0 for x in (first, second, third)) and second**2 == first * third:
-            rate, factor = (Fraction(int(x.p), int(x.q)) for x in (second / first, first / (second / first) ** start))
+        if (
+            all(isinstance(x, fmpq) and x != 0 for x in (first, second, third))
+            and second**2 == first * third
+        ):
+            rate, factor = (
+                Fraction(int(x.p), int(x.q))
+                for x in (second / first, first / (second / first) ** start)
+            )
             if rate > 0:
                 yield Tail("geometric", rate, factor if rate < 1 else abs(factor), factor)
-        decay = float((abs(arb(values[places[-2]])) / abs(arb(values[places[-1]]))).log() / arb(2).log())
+        decay = float(
+            (abs(arb(values[places[-2]])) / abs(arb(values[places[-1]]))).log() / arb(2).log()
+        )
         if decay <= 1.001:
             if low := _factors(values, "power", Fraction(1), abs)[0]:
                 yield Tail("power", Fraction(1), low / 2)
@@ -65,7 +73,9 @@ class Prover(Adviser):
             simple = Fraction(decay).limit_denominator(10)
             if abs(simple - decay) < 1e-3:
                 yield Tail("power", simple, *_factors(values, "power", simple))
-            for rate in dict.fromkeys((simple, Fraction(1 + 0.75 * (decay - 1)).limit_denominator(4))):
+            for rate in dict.fromkeys(
+                (simple, Fraction(1 + 0.75 * (decay - 1)).limit_denominator(4))
+            ):
                 yield Tail("power", rate, None, 2 * _factors(values, "power", rate, abs)[1])
             return
         if (worst := max(map(float, steps), default=0.0)) < 1:
@@ -76,11 +86,14 @@ class Prover(Adviser):
         yield Tail("power", Fraction(2), None, 2 * _factors(values, "power", Fraction(2), abs)[1])
 
 
-def _factors(values: dict[int, numbers.Value], shape: str, rate: Fraction, size: Any = arb) -> tuple[Fraction, Fraction]:
+def _factors(
+    values: dict[int, numbers.Value], shape: str, rate: Fraction, size: Any = arb
+) -> tuple[Fraction, Fraction]:
     """Short decimals just outside the least and the largest ratio of a value to the shape."""
     base = arb(fmpq(*rate.as_integer_ratio()))
     ratios = [
-        float(size(arb(x)) * (arb(y) ** base if shape == "power" else base**-y)) for y, x in values.items()
+        float(size(arb(x)) * (arb(y) ** base if shape == "power" else base**-y))
+        for y, x in values.items()
     ]
     ratios = [min(max(x, -1e60), 1e60) for x in ratios if x == x] or [0.0]
     low, high = min(ratios), max(ratios)
@@ -99,14 +112,18 @@ def _seems_false(statement: Statement) -> bool:
     marks = {estimate(t, {}) for t in closed if getattr(t, "op", "") not in ("oo", "sum")}
     if len(names) == 1:  # The root of a linear relation is where its truth changes.
         for formula in (statement.claim, *statement.given):
-            at_0, at_1 = (estimate(app("sub", *formula.terms[:2]), {names[0]: x}) for x in (0.0, 1.0))
+            at_0, at_1 = (
+                estimate(app("sub", *formula.terms[:2]), {names[0]: x}) for x in (0.0, 1.0)
+            )
             marks.add(at_0 / (at_0 - at_1) if at_0 != at_1 else 0.0)
     marks = {x for x in marks if abs(x) < 1e12}
     offsets = (0, 1e-3, -1e-3, 1, -1) if len(names) == 1 else (0, 0.25, -0.25)
     values = list(dict.fromkeys([*(x + d for d in offsets for x in sorted(marks)), *_GRID]))
     count = int(_MOST_SAMPLES ** (1 / max(len(names), 1)))
     axes = [
-        list(dict.fromkeys(float(round(x)) if name in statement.integers else x for x in values))[:count]
+        list(dict.fromkeys(float(round(x)) if name in statement.integers else x for x in values))[
+            :count
+        ]
         for name in names
     ]
     is_strict = statement.claim.signs[0] in ("<", ">", "!=")

@@ -57,7 +57,9 @@ class Points:
     def pieces(self, write: Write) -> Iterator[Piece]:
         rest, seen = write(self.elsewhere or self.tape.zero), set()
         for args, value in self.calls.items():
-            tests = tuple((i, "==", write(x) if isinstance(x, int) else x) for i, x in enumerate(args))
+            tests = tuple(
+                (i, "==", write(x) if isinstance(x, int) else x) for i, x in enumerate(args)
+            )
             if tests not in seen and write(value) != rest:
                 yield Piece(tests, write(value))
             seen.add(tests)
@@ -78,7 +80,9 @@ class _Curve:
 class Lines:
     """Piecewise linear in the last real argument, with a curve for each choice of members."""
 
-    def __init__(self, tape: Tape, name: str, shape: Shape, words: list[str], most: list[Node]) -> None:
+    def __init__(
+        self, tape: Tape, name: str, shape: Shape, words: list[str], most: list[Node]
+    ) -> None:
         self.tape, self.name, self.shape, self.words, self.most = tape, name, shape, words, most
         self.curves: dict[tuple[Any, ...], _Curve] = {}
 
@@ -99,7 +103,9 @@ class Lines:
         for knot, sign, line in reversed(list(zip(curve.knots, curve.signs, lines, strict=True))):
             before = do(sign, x, knot)
             value = do("add", do("if", before, line), do("if", do("not", before), value))
-        return self.tape.fold("add", [value, *(do("mul", s, args[i]) for i, s in curve.others.items())])
+        return self.tape.fold(
+            "add", [value, *(do("mul", s, args[i]) for i, s in curve.others.items())]
+        )
 
     def _curve(self, others: list[int]) -> _Curve:
         tape, do, words = self.tape, self.tape.apply, self.words
@@ -132,10 +138,16 @@ class Lines:
             last = max(i for i, x in enumerate(key) if x is None)
             ends = [((last, s, write(k)),) for s, k in zip(curve.signs, curve.knots, strict=True)]
             pieces = []
-            for test, slope, constant in zip([*ends, ()], curve.slopes, curve.constants, strict=True):
+            for test, slope, constant in zip(
+                [*ends, ()], curve.slopes, curve.constants, strict=True
+            ):
                 slopes = ((i, write(s)) for i, s in (curve.others | {last: slope}).items())
-                pieces.append(Piece(members + test, write(constant), tuple(s for s in slopes if s[1] != zero)))
+                pieces.append(
+                    Piece(members + test, write(constant), tuple(s for s in slopes if s[1] != zero))
+                )
             yield from (a for a, b in pairwise(pieces) if a[1:] != b[1:])
             yield pieces[-1]
-        if not any(x is None for key in self.curves for x in key) or any(any(key) for key in self.curves):
+        if not any(x is None for key in self.curves for x in key) or any(
+            any(key) for key in self.curves
+        ):
             yield Piece((), zero)

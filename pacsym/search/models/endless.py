@@ -32,12 +32,18 @@ def probes(tape: Tape, ends: Ends, landmarks: list[Node], few: bool) -> list[tup
     else:
         start = next((end for end in ends if end is not None), tape.zero)
         offsets = [x for x in _PROBES if (low is None or x >= 0) and (high is None or x <= 0)]
-        points = [do("add", start, tape.number(x)) for x in (*offsets[: 3 if few else -2], *offsets[-2:])]
+        points = [
+            do("add", start, tape.number(x)) for x in (*offsets[: 3 if few else -2], *offsets[-2:])
+        ]
     return [(x, inside(tape, x, ends)) for x in dict.fromkeys(points + landmarks)]
 
 
 def inside(tape: Tape, x: Node, ends: Ends) -> Node:
-    needs = [tape.apply(sign, x, end) for sign, end in zip((">=", "<="), ends, strict=True) if end is not None]
+    needs = [
+        tape.apply(sign, x, end)
+        for sign, end in zip((">=", "<="), ends, strict=True)
+        if end is not None
+    ]
     return tape.fold("and", needs, tape.true)
 
 
@@ -63,7 +69,9 @@ def quadrature(tape: Tape, body: Body, bind: Bind, ends: Ends) -> Node:
                 direction = 1 if limit == INFINITY else -1
                 sizes = [math.exp(_STEP * k) for k in range(-20, 15)]
                 points = [(do("add", middle, weigh(direction * x)), _STEP * x) for x in sizes]
-                halves.append(do("mul", tape.number(sign * direction), _trapezoid(tape, body, points)))
+                halves.append(
+                    do("mul", tape.number(sign * direction), _trapezoid(tape, body, points))
+                )
         return tape.fold("add", halves)
     width = do("sub", high, low)
 
@@ -74,7 +82,12 @@ def quadrature(tape: Tape, body: Body, bind: Bind, ends: Ends) -> Node:
         shares = [1 / (1 + math.exp(-_STEP * k)) for k in range(-20, 21)]
         mean = _trapezoid(tape, body, [(at(x), _STEP * x * (1 - x)) for x in shares])
     else:
-        rule = [((k + 0.5 + side * x / 2) / _PANELS, w / 2 / _PANELS) for k in range(_PANELS) for x, w in _GAUSS for side in (-1, 1)]
+        rule = [
+            ((k + 0.5 + side * x / 2) / _PANELS, w / 2 / _PANELS)
+            for k in range(_PANELS)
+            for x, w in _GAUSS
+            for side in (-1, 1)
+        ]
         mean = tape.fold("add", [do("mul", weigh(w), body(at(x))) for x, w in rule])
     return do("if", do("!=", low, high), do("mul", width, mean))
 
@@ -98,6 +111,8 @@ def _may_be_singular(integrand: Term, variable: str) -> bool:
 
 
 def limits(bind: Bind, value: Callable[[Term], Node]) -> Ends:
-    ends = bind.domain.args if isinstance(bind.domain, App) and bind.domain.args else (INFINITY,) * 2
+    ends = (
+        bind.domain.args if isinstance(bind.domain, App) and bind.domain.args else (INFINITY,) * 2
+    )
     low, high = (None if is_infinite(end) else value(end) for end in ends)
     return low, high

@@ -12,9 +12,9 @@ from typing import Any
 from flint import fmpq
 
 from pacsym.kernel.errors import Undecided
+from pacsym.kernel.language.functions import RECORDS
 from pacsym.kernel.language.sorts import TRUTH
 from pacsym.kernel.language.terms import SIGNS, Term, app, number
-from pacsym.kernel.language.functions import RECORDS
 from pacsym.kernel.models.model import Cell, Datum, Model, Table
 from pacsym.kernel.models.scalars import ONE, ZERO, Adviser, Real, Scalars, as_term
 from pacsym.kernel.numeric.numbers import OutsideDomain
@@ -50,7 +50,10 @@ def simplified(walk: Walk, state: State, will_do: Callable[[State], bool]) -> It
 
     def total(state: State) -> float:
         walk.spend(3 * len(unknowns))
-        return sum(_ugliness(state[u.node]) + 3 * (u.kind == "weight" and not state[u.node]) for u in unknowns)
+        return sum(
+            _ugliness(state[u.node]) + 3 * (u.kind == "weight" and not state[u.node])
+            for u in unknowns
+        )
 
     for _ in range(3):
         before = least = total(state)
@@ -77,7 +80,9 @@ def _plainer(unknown: Unknown, x: float) -> list[float]:
         and unknown.low <= y <= unknown.high
         and (unknown.kind != "integer" or exact.denominator == 1)
     }
-    return sorted((y for y in options if _ugliness(y) < _ugliness(x)), key=lambda y: (_ugliness(y), y))
+    return sorted(
+        (y for y in options if _ugliness(y) < _ugliness(x)), key=lambda y: (_ugliness(y), y)
+    )
 
 
 class Extraction:
@@ -106,7 +111,13 @@ class Extraction:
         unsolved = sum(tape.masks[other.node] for other in awkward)
         for node, (op, a, b) in enumerate(tape.nodes):
             alone = tape.masks[node] & unsolved == tape.masks[unknown.node]
-            if op in SIGNS and alone and a != b and abs(self.state[node]) == TIE and node not in tape.rough:
+            if (
+                op in SIGNS
+                and alone
+                and a != b
+                and abs(self.state[node]) == TIE
+                and node not in tape.rough
+            ):
                 for own, other in ((a, b), (b, a)):
                     if own == unknown.node and not tape.masks[other] & unsolved:
                         return self.real(other)
@@ -115,7 +126,9 @@ class Extraction:
                     root = do("div", gaps[0], do("sub", *gaps))
                 except (Undecided, OutsideDomain):
                     continue
-                if math.isclose(estimate(as_term(root), {}), self.state[unknown.node], rel_tol=1e-9):
+                if math.isclose(
+                    estimate(as_term(root), {}), self.state[unknown.node], rel_tol=1e-9
+                ):
                     return root
         return None
 
@@ -135,9 +148,15 @@ class Extraction:
             holds = self.state[a] > 0
             value = fmpq(int(holds)) if op == "ind" or not holds else self.real(b, known)
         elif op in ("finite", "min", "max"):
-            value = self.real(a if op == "finite" or self.state[a] == self.state[node] else b, known)
+            value = self.real(
+                a if op == "finite" or self.state[a] == self.state[node] else b, known
+            )
         else:
-            count = len(RECORDS[op].parameters) if op in RECORDS else {"neg": 1, "e": 0, "pi": 0}.get(op, 2)
+            count = (
+                len(RECORDS[op].parameters)
+                if op in RECORDS
+                else {"neg": 1, "e": 0, "pi": 0}.get(op, 2)
+            )
             value = self.scalars.apply(op, *(self.real(x, known) for x in (a, b)[:count]))
         known[node] = value
         return value
@@ -150,7 +169,11 @@ class Extraction:
             return tuple(map(self.term, value))
         if not isinstance(value, int):
             return value  # type: ignore[no-any-return]
-        return self.state[value] > 0 if self.ground.signature.sorts.get(name) == TRUTH else self.term(value)
+        return (
+            self.state[value] > 0
+            if self.ground.signature.sorts.get(name) == TRUTH
+            else self.term(value)
+        )
 
     def model(self, keep_null: bool, horizon: int) -> Model:
         ground = self.ground
@@ -160,7 +183,9 @@ class Extraction:
         for table in self._tables(keep_null):
             steady = {cell for cell, data in table.columns.items() if len(set(data)) == 1}
             values |= {cell: table.columns[cell][0] for cell in steady}
-            if columns := {cell: data for cell, data in table.columns.items() if cell not in steady}:
+            if columns := {
+                cell: data for cell, data in table.columns.items() if cell not in steady
+            }:
                 tables.append(Table(table.weights, columns))
         functions = {name: tuple(f.pieces(self.term)) for name, f in ground.functions.items()}
         witnesses = tuple(dict.fromkeys(map(self.term, ground.witnesses)))
@@ -187,7 +212,9 @@ class Extraction:
             rows: dict[tuple[Datum, ...], Real] = {}
             for outcome in product(*(range(len(space.weights[f])) for f in sorted(factors))):
                 at = dict(zip(sorted(factors), outcome, strict=True))
-                weight = self.scalars.fold("mul", [self.real(space.weights[f][k]) for f, k in at.items()])
+                weight = self.scalars.fold(
+                    "mul", [self.real(space.weights[f][k]) for f, k in at.items()]
+                )
                 if keep_null or weight != ZERO:
                     row = tuple(self._at(cell, at) for cell in cells)
                     rows[row] = self.scalars.apply("add", rows.get(row, ZERO), weight)

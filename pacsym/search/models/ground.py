@@ -170,7 +170,9 @@ class Ground:
             return tuple(tape.unknown(name) for _ in range(shape.dimension))
         if sort == MEMBER:
             raise Unfit
-        whole = name in self.survey.integers or self.survey.originals.get(name) in self.survey.integers
+        whole = (
+            name in self.survey.integers or self.survey.originals.get(name) in self.survey.integers
+        )
         kind: Kind = "truth" if sort == TRUTH else "integer" if whole else "real"
         return tape.unknown(name, kind, slot)
 
@@ -270,9 +272,15 @@ class Ground:
     def _contains(self, term: App, scope: Scope) -> Node:
         tape, x, domain = self.tape, self.value(term.args[0], scope), term.args[1]
         if not (isinstance(domain, App) and domain.op in ("range", "interval", "Reals")):
-            return tape.fold("or", [self.same(x, y) for y in self.elements(domain, scope)], tape.false)
+            return tape.fold(
+                "or", [self.same(x, y) for y in self.elements(domain, scope)], tape.false
+            )
         ends = zip((">=", "<="), domain.args, strict=False)
-        needs = [tape.apply(sign, x, self.value(end, scope)) for sign, end in ends if not is_infinite(end)]
+        needs = [
+            tape.apply(sign, x, self.value(end, scope))
+            for sign, end in ends
+            if not is_infinite(end)
+        ]
         needs += [tape.apply("==", tape.apply("floor", x), x)] * (domain.op == "range")
         return tape.fold("and", needs, tape.true)
 
@@ -280,7 +288,9 @@ class Ground:
         return frozenset(map(self.element, self.elements(term, scope)))
 
     def _moment(self, term: App, scope: Scope) -> Node:
-        if (key := (id(term), *(scope.get(name) for name in self.survey.names_in(term)))) in self._moments:
+        if (
+            key := (id(term), *(scope.get(name) for name in self.survey.names_in(term)))
+        ) in self._moments:
             return self._moments[key]
         tape, do, saved, self.wanted = self.tape, self.tape.apply, self.wanted, None
         rows = self.space.outcomes(lambda: [self.value(arg, scope) for arg in term.args])
@@ -304,7 +314,9 @@ class Ground:
             result = mean(lambda row: row[0])
         else:
             first, second = mean(lambda row: row[0]), mean(lambda row: row[-1])
-            result = mean(lambda row: do("mul", do("sub", row[0], first), do("sub", row[-1], second)))
+            result = mean(
+                lambda row: do("mul", do("sub", row[0], first), do("sub", row[-1], second))
+            )
         self._moments[key] = result
         return result
 
@@ -336,9 +348,11 @@ class Ground:
         if kind in ("maximum", "minimum", "sup"):
             best = tape.fold("min" if kind == "minimum" else "max", values, tape.missing)
             return do("finite", best) if bind.filter or kind == "sup" else best
-        op, empty = {"prod": ("mul", tape.one), "all": ("and", tape.true), "any": ("or", tape.false)}.get(
-            kind, ("add", tape.zero)
-        )
+        op, empty = {
+            "prod": ("mul", tape.one),
+            "all": ("and", tape.true),
+            "any": ("or", tape.false),
+        }.get(kind, ("add", tape.zero))
         return tape.fold(op, values, empty)
 
     def _endless(self, bind: Bind, at: endless.Body, scope: Scope) -> list[Value]:

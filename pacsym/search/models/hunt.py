@@ -12,7 +12,17 @@ from itertools import count
 from pacsym.kernel.errors import Undecided
 from pacsym.kernel.language.functions import RECORDS
 from pacsym.kernel.language.sorts import REAL, signature
-from pacsym.kernel.language.terms import CONSTANTS, OPERATORS, SIGNS, App, Num, Statement, Term, Var, app
+from pacsym.kernel.language.terms import (
+    CONSTANTS,
+    OPERATORS,
+    SIGNS,
+    App,
+    Num,
+    Statement,
+    Term,
+    Var,
+    app,
+)
 from pacsym.kernel.models.judge import Judge
 from pacsym.kernel.models.model import Model
 from pacsym.kernel.numeric.evaluate import Finding
@@ -73,7 +83,9 @@ class Hunt:
             level = self.random.randint(1, level) if level > 2 and turn % 2 else level
             if level > 1 and promising and self.random.random() < 0.35:
                 rivals = self.random.sample(promising, min(3, len(promising)))
-                ground, walk = min(rivals, key=lambda pair: pair[1].best + len(pair[0].tape.nodes) / 5000)
+                ground, walk = min(
+                    rivals, key=lambda pair: pair[1].best + len(pair[0].tape.nodes) / 5000
+                )
                 starts, moves = 2, self.random.choice((15, 40, 100))
             else:
                 shape = self.survey.shape(self.random, level)
@@ -93,7 +105,9 @@ class Hunt:
                 return found
         raise AssertionError
 
-    def _explore(self, ground: Ground, walk: Walk, starts: int, moves: int, level: int) -> Found | None:
+    def _explore(
+        self, ground: Ground, walk: Walk, starts: int, moves: int, level: int
+    ) -> Found | None:
         # A large tape gets fewer tries, so that it does not starve the others.
         stop = self.budget.left - moves * starts * 1500
         for _ in range(starts if ground.tape.unknowns else 1):
@@ -111,12 +125,17 @@ class Hunt:
         margin = state[tape.claim]
         if margin != margin:
             is_wanted = self.undefined is None and self.refusals["undefined"] < 4
-            overflows = any(abs(x) == INF and op[:2] != "if" for x, (op, _, _) in zip(state, tape.nodes, strict=True))
+            overflows = any(
+                abs(x) == INF and op[:2] != "if"
+                for x, (op, _, _) in zip(state, tape.nodes, strict=True)
+            )
             return "undefined" if is_wanted and not overflows else None
         if tape.claim in tape.rough:
             is_tie = margin == -TIE and not self.refusals["false"]
             return "false" if margin < -self.clearance or is_tie else None
-        return "false" if margin < -1e-8 or (margin == -TIE and self.refusals["false"] < 8) else None
+        return (
+            "false" if margin < -1e-8 or (margin == -TIE and self.refusals["false"] < 8) else None
+        )
 
     def _confirm(self, ground: Ground, walk: Walk, state: State, finding: Finding) -> Found | None:
         def will_do(tried: State) -> bool:
@@ -147,7 +166,11 @@ class Hunt:
     def _judge(self, ground: Ground, state: State) -> tuple[Found | None, float]:
         """What the kernel confirms, and the steps that asking cost."""
         calls, steps, found = self.adviser.calls, 100, None
-        horizons = (40, 400) if ground.tape.rough else (ground.shape.listed + 32 * bool(ground.survey.endless),)
+        horizons = (
+            (40, 400)
+            if ground.tape.rough
+            else (ground.shape.listed + 32 * bool(ground.survey.endless),)
+        )
         with suppress(Undecided, OutsideDomain, RecursionError):
             extraction = Extraction(ground, state)
             for keep_null in (False, True)[: 1 + ground.shape.null_outcomes]:
@@ -162,7 +185,9 @@ class Hunt:
                 if finding in ("false", "undefined"):
                     found = Found(model, finding, self.adviser)
                     break
-        return found, steps * _STEPS_PER_JUDGE_STEP + (self.adviser.calls - calls) * _STEPS_PER_PROOF
+        return found, steps * _STEPS_PER_JUDGE_STEP + (
+            self.adviser.calls - calls
+        ) * _STEPS_PER_PROOF
 
 
 class _Sizes:
@@ -186,13 +211,24 @@ class _Sizes:
                 return tape.number(value)
             case App("card", (Var(name),)) if name in self.survey.sets:
                 self._unknown(name, True)
-                tape.assume(tape.apply(">=", self.unknowns[name], tape.number(int(Var(name) in self.nonempty))))
+                tape.assume(
+                    tape.apply(
+                        ">=", self.unknowns[name], tape.number(int(Var(name) in self.nonempty))
+                    )
+                )
                 return self.unknowns[name]
-            case Var(name) if signature.sorts.get(name, REAL) == REAL and name not in signature.random:
-                return self._unknown(name, name in self.survey.integers | (self.survey.structural - self.survey.rounded))
+            case Var(name) if (
+                signature.sorts.get(name, REAL) == REAL and name not in signature.random
+            ):
+                return self._unknown(
+                    name,
+                    name in self.survey.integers | (self.survey.structural - self.survey.rounded),
+                )
             case App("in", (x, App("range", (low, high)))):
                 return self._node(app("and", app("<=", low, x), app("<=", x, high)))
-            case App(op, args) if op in (*SIGNS, "and", "or", "not", *OPERATORS, *CONSTANTS) or op in RECORDS:
+            case App(op, args) if (
+                op in (*SIGNS, "and", "or", "not", *OPERATORS, *CONSTANTS) or op in RECORDS
+            ):
                 nodes = list(map(self._node, args))
                 return tape.fold(op, nodes) if len(nodes) > 2 else tape.apply(op, *nodes)
         raise LookupError
@@ -205,7 +241,11 @@ class _Sizes:
     def fit(self, shape: Shape) -> None:
         for name in self.survey.sets:
             shape.sizes[name] = max(shape.sizes[name], int(Var(name) in self.nonempty))
-        wished = {node: float(shape.sizes[name]) for name, node in self.unknowns.items() if name in shape.sizes}
+        wished = {
+            node: float(shape.sizes[name])
+            for name, node in self.unknowns.items()
+            if name in shape.sizes
+        }
         if not wished:
             return
         self.walk.heat = min(shape.level, 2)

@@ -59,7 +59,9 @@ class Survey:
         real = {name for name in free if signature.sorts.get(name, REAL) == REAL}
         self.structural &= real - signature.functions - signature.random
         self.sets = sorted(
-            name for name in free - set(self.domains) if signature.sorts.get(name, "").startswith(SET)
+            name
+            for name in free - set(self.domains)
+            if signature.sorts.get(name, "").startswith(SET)
         )
         self.groups = [
             variables(*(d.args if d.op == "independent" else d.args[:1]))
@@ -117,7 +119,9 @@ class Survey:
         for name in sorted(self.structural):
             if not self.signature.arguments.get(name):
                 shape.sizes[name] = common if rng.random() < 0.3 else self.size(rng, level)
-                if name in self.rounded or (name not in self.integers and level > 1 and rng.random() < 0.2):
+                if name in self.rounded or (
+                    name not in self.integers and level > 1 and rng.random() < 0.2
+                ):
                     shape.sizes[name] = Fraction(rng.randint(1, 7), rng.choice((2, 3, 4)))
         for name in self.sets:
             shape.sizes[name] = min(abs(self.size(rng, level)), 24)
@@ -128,8 +132,18 @@ class Survey:
             "reach": pick((1,), (1, 2), (2, 0), (2, 3)),
             "null_outcomes": pick((False,), (False,), (False, True)),
             "shared_members": pick((False,), (True,)),
-            "curve": pick(("points", "line"), ("points", "kink", "step"), ("ramp", "jump", "points"), ("zigzag", "steps")),
-            "tail": pick(("zero",), ("constant", "halving"), ("zero", "inverse"), ("square", "sign", "linear")),
+            "curve": pick(
+                ("points", "line"),
+                ("points", "kink", "step"),
+                ("ramp", "jump", "points"),
+                ("zigzag", "steps"),
+            ),
+            "tail": pick(
+                ("zero",),
+                ("constant", "halving"),
+                ("zero", "inverse"),
+                ("square", "sign", "linear"),
+            ),
             "listed": pick((1, 2), (0, 2), (0, 3)),
         }
         vars(shape).update(choices)
@@ -138,6 +152,13 @@ class Survey:
         return shape
 
     def size(self, rng: random.Random, level: int) -> int:
-        tiers = ((1, 2, 2), (0, 1, 2, 3, 3), (2, 3, 4, -1, 0), (3, 4, 5, 6, -2), (5, 7, 8, 10), (12, 16, 30))
+        tiers = (
+            (1, 2, 2),
+            (0, 1, 2, 3, 3),
+            (2, 3, 4, -1, 0),
+            (3, 4, 5, 6, -2),
+            (5, 7, 8, 10),
+            (12, 16, 30),
+        )
         near = [int(x) + step for x in self.numerals if 3 < x < 200 for step in (0, 1)][:4]
         return rng.choice([x for tier in tiers[: level + 1] for x in tier] + near * (level > 2))

@@ -61,7 +61,11 @@ class Space:
             self.columns[cell] = column = self._lay(cell[0], law)
             if law:
                 column.slots = law.slots
-            elif self.is_event(cell[0]) and cell[0] in self.declared and self.shape.dependence == "apart":
+            elif (
+                self.is_event(cell[0])
+                and cell[0] in self.declared
+                and self.shape.dependence == "apart"
+            ):
                 column.slots = {(0,): self.tape.true, (1,): self.tape.false}
         return self.columns[cell]
 
@@ -79,12 +83,18 @@ class Space:
                 factors = [-1]
             return Column(tuple(self._factor(f, self._law_of_copies(f)) for f in factors))
         if shape.dependence == "apart":
-            taken = {f for cell, c in self.columns.items() if cell[0] in self.declared for f in c.factors}
+            taken = {
+                f for cell, c in self.columns.items() if cell[0] in self.declared for f in c.factors
+            }
             is_original = name in self.survey.originals.values()
             own = self._unused() if is_original else min(set(range(len(taken) + 1)) - taken)
             weights = self.weights[law.factors[0]] if law else None
             if own in self.weights and (self.is_event(name) or law):
-                own = own if self.weights[own] == weights or (not law and len(self.weights[own]) == 2) else self._unused()
+                own = (
+                    own
+                    if self.weights[own] == weights or (not law and len(self.weights[own]) == 2)
+                    else self._unused()
+                )
             return Column((self._factor(own, weights, 2 if self.is_event(name) else None),))
         rivals = [
             [sum(1 << f for f in c.factors) for cell, c in self.columns.items() if cell[0] in group]
@@ -109,14 +119,20 @@ class Space:
             return self.weights.get(1)
         return self.weights[self.column((min(self.survey.originals.values()), ())).factors[0]]
 
-    def _factor(self, factor: int, weights: list[Node] | None = None, count: int | None = None) -> int:
+    def _factor(
+        self, factor: int, weights: list[Node] | None = None, count: int | None = None
+    ) -> int:
         tape = self.tape
         if factor not in self.weights:
             count = count or self.shape.outcomes
             if self.shape.dependence == "parity":
                 weights = [tape.apply("div", tape.one, tape.number(2))] * 2
             elif weights is None:
-                shares = [tape.unknown("", "weight", k) for k in range(count)] if count > 1 else [tape.one]
+                shares = (
+                    [tape.unknown("", "weight", k) for k in range(count)]
+                    if count > 1
+                    else [tape.one]
+                )
                 for unknown in filter(None, map(tape.unknown_at, shares)):
                     unknown.low = 0.0 if self.shape.null_outcomes else 1e-9
                 weights = [tape.apply("div", share, tape.fold("add", shares)) for share in shares]

@@ -97,7 +97,9 @@ class Tape:
         return node
 
     def _shortcut(self, op: str, a: Node, b: Node) -> Node | None:
-        if (op == "add" and a == self.zero) or (op in ("mul", "and", "if", "implies") and a == self.one):
+        if (op == "add" and a == self.zero) or (
+            op in ("mul", "and", "if", "implies") and a == self.one
+        ):
             return b
         if (op == "sub" and b == self.zero) or (op in ("div", "pow") and b == self.one):
             return a
@@ -125,7 +127,9 @@ class Tape:
             self.program.append((node, function, a, b))
         for own, other in ((a, b), (b, a)) if op in SIGNS else ():
             if not self.masks[other] and (unknown := self.unknown_at(own)):
-                unknown.landmarks += [self.values[other]] * (self.values[other] not in unknown.landmarks)
+                unknown.landmarks += [self.values[other]] * (
+                    self.values[other] not in unknown.landmarks
+                )
         return node
 
     def fold(self, op: str, nodes: list[Node], empty: Node = 0) -> Node:

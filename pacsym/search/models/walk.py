@@ -85,7 +85,11 @@ class Walk:
         if unknown.kind == "truth":
             return rng.choice((1.0, -1.0))
         if unknown.kind == "weight":
-            return 0.0 if low == 0 and rng.random() < 0.25 else float(rng.choice(_WEIGHTS[: 4 + 2 * self.heat]))
+            return (
+                0.0
+                if low == 0 and rng.random() < 0.25
+                else float(rng.choice(_WEIGHTS[: 4 + 2 * self.heat]))
+            )
         chance = rng.random()
         if chance < 0.4 and unknown.landmarks:
             x = rng.choice(unknown.landmarks)
@@ -113,7 +117,9 @@ class Walk:
             elif symmetric and slot is not None:
                 marks = unknown.landmarks if len(unknown.landmarks) > 1 else pattern
                 marks = (1, -1) if unknown.kind == "truth" else marks
-                x = alike.setdefault((unknown.name, slot), float(marks[slot]) if slot < len(marks) else x)
+                x = alike.setdefault(
+                    (unknown.name, slot), float(marks[slot]) if slot < len(marks) else x
+                )
                 x = self.draw(unknown) if unknown.kind == "truth" and rng.random() < 0.5 else x
             elif symmetric and self.heat % 2:
                 x = alike.setdefault((unknown.name, slot), x)
@@ -141,14 +147,20 @@ class Walk:
                 locked = locked | {moved}
         return None if broken else state
 
-    def mends(self, state: State, node: Node, truth: bool, locked: set[Node]) -> Iterator[tuple[Unknown, float]]:
+    def mends(
+        self, state: State, node: Node, truth: bool, locked: set[Node]
+    ) -> Iterator[tuple[Unknown, float]]:
         """A few moves, each of which may give a condition the truth that is asked for."""
         rng, nodes = self.random, self.tape.nodes
         self.spend(2 * _STEPS_PER_CALL)
         while (op := nodes[node][0]) in ("and", "or", "not", "implies"):
             _, a, b = nodes[node]
             sides = [(a, truth != (op in ("not", "implies")))] + [(b, truth)] * (op != "not")
-            wrong = [(n, t) for n, t in sides if self.tape.masks[n] and not (state[n] > 0 if t else state[n] < 0)]
+            wrong = [
+                (n, t)
+                for n, t in sides
+                if self.tape.masks[n] and not (state[n] > 0 if t else state[n] < 0)
+            ]
             if not wrong:
                 return
             # The side that is nearer to its goal is taken more often.
@@ -156,7 +168,10 @@ class Walk:
         if unknown := self.tape.unknown_at(node):
             yield unknown, 1.0 if truth else -1.0
             return
-        order = sorted(self.inside(node), key=lambda u: self.load[u.node] * rng.random() + 99 * (u.node in locked))
+        order = sorted(
+            self.inside(node),
+            key=lambda u: self.load[u.node] * rng.random() + 99 * (u.node in locked),
+        )
         self.spend(3 * len(order))
         found, inner = 0, self.comparisons(node)
         for unknown in order[:6] if op in SIGNS and not (inner and rng.random() < 0.3) else ():
@@ -169,12 +184,16 @@ class Walk:
             if inner and rng.random() < 0.7:
                 comparison = rng.choice(inner)
                 unknown = rng.choice(self.inside(comparison))
-                if (value := self.solve(state, unknown, comparison, state[comparison] < 0)) is not None:
+                if (
+                    value := self.solve(state, unknown, comparison, state[comparison] < 0)
+                ) is not None:
                     yield unknown, value
                     continue
             yield unknown, -state[unknown.node] if unknown.kind == "truth" else self.draw(unknown)
 
-    def solve(self, state: State, unknown: Unknown, comparison: Node, truth: bool | None) -> float | None:
+    def solve(
+        self, state: State, unknown: Unknown, comparison: Node, truth: bool | None
+    ) -> float | None:
         """A value that gives a comparison this truth; for None, that makes its sides equal."""
         if unknown.kind == "truth":
             return None
@@ -187,7 +206,13 @@ class Walk:
             options = [float(near + k) for k in (0, 1, -1)]
         else:
             step = self.random.choice((1, 1 / 2, abs(root) / 2 or 1, abs(root) / 10 or 1 / 10))
-            options = [root, root + step, root - step, (root + unknown.low) / 2, (root + unknown.high) / 2]
+            options = [
+                root,
+                root + step,
+                root - step,
+                (root + unknown.low) / 2,
+                (root + unknown.high) / 2,
+            ]
             if self.random.random() < 0.2:
                 options.append(options.pop(0))
         scratch, program = state.copy(), self.program(unknown.node, comparison)
@@ -199,7 +224,9 @@ class Walk:
                     return x
         return None
 
-    def root(self, state: State, unknown: Unknown, goal: Node, left: Node, right: Node) -> float | None:
+    def root(
+        self, state: State, unknown: Unknown, goal: Node, left: Node, right: Node
+    ) -> float | None:
         """By secants, then by the ratio of linear terms through the last three points."""
         scratch, program, rng = state.copy(), self.program(unknown.node, goal), self.random
         self.spend(2 * _STEPS_PER_CALL + len(state) / 20)
@@ -244,7 +271,9 @@ class Walk:
             given = rng.choice(tape.givens)
             if tape.nodes[given][0] in SIGNS and state[given] != TIE:
                 unknown = rng.choice(self.inside(given))
-                value = self.solve(state, unknown, given, None if tape.nodes[given][0][1:] else True)
+                value = self.solve(
+                    state, unknown, given, None if tape.nodes[given][0][1:] else True
+                )
                 return None if value is None else (unknown, value)
         if chance < 0.43:
             risky = [n for n in self.cone(tape.claim) if tape.nodes[n][0] in _RISKY]
@@ -267,8 +296,16 @@ class Walk:
             x *= rng.choice((2, 1 / 2, 2, 1 / 2, 5 / 4, 4 / 5, 4, 1 / 4, 11 / 10, 9 / 10))
         else:
             end = round(rng.choice((unknown.low, unknown.high)), 8)
-            x = (x + end) / 2 if abs(end) < INF else x + rng.choice((1, -1, 1 / 2, -1 / 2, 1 / 10, -1 / 10))
-        return (unknown, x) if unknown.low <= x <= unknown.high and (not x or 1e-6 < abs(x) < 1e9) else None
+            x = (
+                (x + end) / 2
+                if abs(end) < INF
+                else x + rng.choice((1, -1, 1 / 2, -1 / 2, 1 / 10, -1 / 10))
+            )
+        return (
+            (unknown, x)
+            if unknown.low <= x <= unknown.high and (not x or 1e-6 < abs(x) < 1e9)
+            else None
+        )
 
     def score(self, state: State) -> float:
         margin = state[self.tape.claim]

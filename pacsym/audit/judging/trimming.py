@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from pacsym.audit import cache
 from pacsym.audit.extract.hypotheses import Hypothesis, sides
 from pacsym.checking.decide import replay_certificate
 from pacsym.checking.verdict import Verdict
@@ -53,6 +55,23 @@ def needed_hypotheses(verdict: Verdict, hypotheses: Sequence[Hypothesis]) -> lis
         ]
         return _replays(verdict, places, any(hypothesis in kept for hypothesis in whole))
 
+    def confirm(places: list[int]) -> list[Hypothesis]:
+        kept = [hypotheses[place] for place in places]
+        if kept != [*givens, *whole] and not suffice(kept):
+            raise ValueError("the proof needs more than these")
+        return kept
+
+    question = "needed", verdict.statement, [(h.relation, h.at is None) for h in hypotheses]
+    work = partial(_fewest, verdict, givens, whole, suffice)
+    return cache.recall(question, work, lambda kept: list(map(hypotheses.index, kept)), confirm)
+
+
+def _fewest(
+    verdict: Verdict,
+    givens: list[Hypothesis],
+    whole: list[Hypothesis],
+    suffice: Callable[[Sequence[Hypothesis]], bool],
+) -> list[Hypothesis]:
     # Each try costs a replay, so the likeliest large cuts come first.
     vital = _for_values(verdict, givens)
     if not vital and suffice([]):

@@ -132,7 +132,7 @@ class Masked:
         elif name == "=html" or (name, argument) == ("raw", "html"):
             self.frame(rows, body, "")
         elif not self.directive(name, argument, rows, body):
-            if is_closed:
+            if is_closed or depth:  # For knitr, one fence closes a chunk and the block around it.
                 self.code(rows, "it is fenced as code", may_be_shown=name == "eval-rst")
             else:
                 self.omit(rows, "this code fence is never closed", may_be_shown=True)
@@ -190,7 +190,8 @@ class Masked:
             self.omit(rows, "it is hidden")
             self.insert(rows[0], hidden)
         elif not self.directive(name, argument, rows, body):
-            self.frame(rows, body, argument)
+            title = re.search(r'(?:title|name)="([^"]*\$.*)', info)
+            self.frame(rows, body, title[1] if title else argument)
 
     def myst_comments(self) -> None:
         for row, line in enumerate(self.lines):

@@ -26,7 +26,8 @@ _COMMON = (
     rf"(?P<line>{_TEX_LINE})|(?P<insert>{INSERT})|<!--"
     rf"|(?P<tag></?(?P<name>[A-Za-z][\w-]*)(?:{_ATTRIBUTE}){{0,50}}\s*/?>)"
     r"|(?P<template>\{%.{1,300}?%\}|\{\{[<%].{1,300}?[>%]\}\}|\{::comment\}|^%%[ \t]*$)"
-    r"""|(?P<unseen>\]\([^()\s]*(?: "[^"\n]*")?\)|https?://[!#-;=?-\[\]-~]+|^\[(?://|comment)\]:.*)"""
+    r"""|(?P<unseen>\]\([^()\s]*(?: "[^"\n]*")?\)|https?://[!#-;=?-\[\]-~]+"""
+    r"""|^\[[^^\n\]]*\]: *(?:#|<>) .*)"""
 )
 _MATHS = rf"\$\$|\$|\\{{1,3}}[\[(]|\\begin\{{(?:{DISPLAYS})\*?\}}|\\[$`<]"
 _OPENER = re.compile(rf"{_COMMON}|(?:\{{math\}})?`+|\$`|{_MATHS}", re.MULTILINE)
@@ -38,6 +39,7 @@ _BLOCK_TAGS = re.compile("p|div|li|tr|td|blockquote|details|summary|section")
 _HIDDEN_TEMPLATE = re.compile(r"\{%-?\s*(comment|highlight)\b|\{::(comment)\}|%%")
 _INCLUDE = re.compile(r"""\{[{%][<%-]?\s*include(?:_relative)?\s+["']?([^\s"'>%]+)""")
 _HEADING = re.compile(r"^[ \t]*#{1,6}[ \t]|^(?:={3,}|-{3,})[ \t]*$", re.MULTILINE)
+_TITLE = re.compile(r"^[ \t]*#{1,6}[ \t].*(?=\n)", re.MULTILINE)
 _ITEM = re.compile(r"\n[ \t]*(?:[-*+]|\d+[.)])[ \t]|\n[ \t]*\n")
 
 # Yields what a construct holds, and returns where the text goes on; None if it is only prose.
@@ -79,7 +81,7 @@ class _Scanner:
         text = self.text[start:end]
         if self.dialect == "html":
             return html.unescape(text)
-        return _ITEM.sub(PARAGRAPH, _HEADING.sub(SECTION, text))
+        return _ITEM.sub(PARAGRAPH, _HEADING.sub(SECTION, _TITLE.sub(rf"\g<0>{PARAGRAPH}", text)))
 
     def construct(self, found: re.Match[str]) -> _Construct:
         if found["line"]:
@@ -171,6 +173,8 @@ class _Scanner:
 
     def template(self, found: re.Match[str]) -> _Construct:
         """A tag of Jekyll, kramdown, Quarto or Obsidian."""
+        if re.search(r"""=["']|\$""", found[0]):
+            return None  # Its parameters, such as a note for the margin, are shown as they stand.
         if included := _INCLUDE.match(found[0]):
             yield from self.inserted(Insert("file", included[1], self.start + found.start()))
         elif (hidden := _HIDDEN_TEMPLATE.match(found[0])) and hidden[0] not in self.missing:
@@ -180,8 +184,6 @@ class _Scanner:
                 self.omit(found.end(), end.start(), why)
                 return end.end()
             self.missing.add(hidden[0])
-        else:
-            self.omit(found.start(), found.end(), "it is part of a template's tag", True)
         return found.end()
 
     def inserted(self, insert: Insert) -> Iterator[Piece]:

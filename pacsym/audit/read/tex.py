@@ -17,7 +17,8 @@ _NO_CLAIMS = dict.fromkeys(("tikzpicture", "tikzcd", "pspicture"), "it is a draw
     for layout in ("", "onepar")
     for kind in ("choices", "checkboxes")
 }
-_SECTIONS = commands("chapter section subsection subsubsection question problem lecture")
+_TITLED = commands("chapter section subsection subsubsection")
+_SECTIONS = _TITLED + commands("question problem lecture")
 _BREAKS = commands("item par paragraph part")
 _KEYS = commands("label ref eqref cite cref Cref")
 _CLOSERS = {r"\(": r"\)", r"\[": r"\]"}
@@ -25,9 +26,11 @@ _LONGEST_ASIDE = 2_000
 
 
 def scan(tokens: Sequence[Node], sources: Sources) -> Iterator[Piece]:
-    position = 0
+    position, title_end = 0, -1
     unclosed: set[str] = set()
     while position < len(tokens):
+        if position == title_end:
+            yield PARAGRAPH
         token = tokens[position]
         text, position = token.text, position + 1
         if text in (r"\begin", r"\end"):
@@ -61,6 +64,8 @@ def scan(tokens: Sequence[Node], sources: Sources) -> Iterator[Piece]:
         elif text in _KEYS:
             position = braced_word(tokens, position)[1]
         else:
+            if text in _TITLED:
+                title_end = _after_group(tokens, position)
             yield token if text == ANNOTATION else _prose(text)
 
 

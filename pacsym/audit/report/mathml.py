@@ -32,6 +32,8 @@ _SPELLINGS = {
     r"\bm": r"\boldsymbol",
     r"\mathbbm": r"\mathbb",
     r"\mathds": r"\mathbb",
+    r"\lvert": r"\vert",
+    r"\rvert": r"\vert",
     r"\eps": r"\varepsilon",
 }
 
@@ -42,7 +44,7 @@ def typeset(latex: str, display: str = "inline") -> str:
 
 
 def as_written(tokens: Sequence[Node], is_display: bool, marks: Mapping[int, str]) -> str:
-    """A formula of the notes, with a piece of MathML before the token at each of some positions."""
+    """A formula of the notes, with a piece of MathML above the token at each of some positions."""
     pending, parts = set(marks), []
     for token in tokens:
         if token.at in pending:
@@ -71,19 +73,32 @@ def escaped(words: str) -> str:
 def _converted(latex: str, display: str, marks: Mapping[int, str]) -> str | None:
     try:
         tree = convert_to_element(latex, display=display)
-        inside = "".join(_markup(element, marks) for element in tree)
+        inside = _children(tree, marks)
     except Exception:  # The notes' own LaTeX can fail in any way.
         return None
     return f'<math display="{display}">{inside}</math>'
 
 
+def _children(parent: Element, marks: Mapping[int, str]) -> str:
+    """A mark goes above the sign that follows it."""
+    parts, waiting = [], ""
+    for child in parent:
+        if child.tag == "mtext" and (mark := re.fullmatch(rf"{_MARK}(\d+)", child.text or "")):
+            waiting += marks.get(int(mark[1]), "")
+            continue
+        markup = _markup(child, marks)
+        parts.append(f"<mover>{markup}<mrow>{waiting}</mrow></mover>" if waiting else markup)
+        waiting = ""
+    return "".join(parts) + waiting
+
+
 def _markup(element: Element, marks: Mapping[int, str]) -> str:
     text, attributes = element.text or "", element.attrib
-    if element.tag == "mtext" and (mark := re.fullmatch(rf"{_MARK}(\d+)", text)):
-        return marks.get(int(mark[1]), "")
     kept = {key: value for key, value in attributes.items() if key in _ATTRIBUTES}
     if element.tag == "mspace" and _WIDTH.fullmatch(attributes.get("width", "")):
         kept["width"] = attributes["width"]
+    if element.tag == "mo" and text in ("/", "&#x0002F;"):
+        kept |= {"lspace": "0", "rspace": "0"}
     if element.tag == "mo" and _BRACKET.fullmatch(text) and "minsize" not in kept:
         kept.setdefault("stretchy", "false")
     if attributes.get("columnalign") in ("left", "right"):
@@ -93,5 +108,5 @@ def _markup(element: Element, marks: Mapping[int, str]) -> str:
     written = "".join(f' {key}="{escape(value)}"' for key, value in kept.items())
     # The converter writes its symbols as character references.
     inside = _REFERENCE.sub(r"&\1", escaped(text.replace("\xa0", "&#xA0;")))
-    inside += "".join(_markup(child, marks) for child in element)
+    inside += _children(element, marks)
     return f"<{element.tag}{written}>{inside}</{element.tag}>"

@@ -66,7 +66,7 @@ def _navigation(report: Result) -> str:
             label = f'<a href="#{status}">{label}</a>'
         items.append(f'<li class="{status}">{label}</li>')
     if parts := len(report.notices) + len(report.omitted):
-        items.append(f'<li><a href="#reading">{parts} on the reading</a></li>')
+        items.append(f'<li><a href="#reading">notes on the reading: {parts}</a></li>')
     for number, document in enumerate(report.documents):
         items.append(f'<li><a href="#document-{number}">{escaped(document.name)}</a></li>')
     return f"<nav><ul>{''.join(items)}</ul></nav>"
@@ -132,7 +132,8 @@ def _document(number: int, outline: Outline, steps: Sequence[Finding]) -> Iterat
     for row in rows:
         if (content := "".join(row.content)).strip(" .,"):
             notes = f"<ul>{''.join(row.notes)}</ul>" if row.notes else ""
-            kind = "row section" if row.starts_section else "row"
+            is_title = row.starts_section and len(content) < 80 and "." not in content[-3:]
+            kind = "row" + " section" * row.starts_section + " title" * is_title
             yield f'<div class="{kind}"><div>{content}</div>{notes}</div>'
 
 

@@ -26,7 +26,7 @@ MODULES = [
 MADE_BY_USERS = {"Bound", "Derivation", "Distribution", "FiniteClass", "Split", "Table"}
 MADE_BY_USERS |= {"Balls", "HalfSpaces", "Intervals", "Rectangles"}
 # Shared between pacsym's own modules, and left out of the manual.
-INTERNAL = (".coding", ".symbols", "Verdict.point", "Verdict.seconds_left", "Verdict.statement")
+INTERNAL = (".coding", ".symbols", "Verdict.point", "Verdict.timeout", "Verdict.statement")
 INTERNAL += ("Bound.claim", "Bound.letters", "Finding.must_be_proved", "Report.is_verbose")
 INTERNAL += ("Report.documents",)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from pacsym.checking.decide import replay_certificate
 from pacsym.checking.evidence import judge_point
+from pacsym.checking.report import as_json
 from pacsym.checking.stages import GLANCE
 from pacsym.kernel.errors import InputError
 from pacsym.search import refute
@@ -98,7 +99,7 @@ def _recheck_refutation(statement, outcome):
     verdict = None if point is None else judge_point(statement, point)
     outcome.counts["unknown" if verdict is None else verdict.status] += 1
     if verdict is not None:
-        where = verdict.to_json()["counterexample"]
+        where = as_json(verdict)["counterexample"]
         finding = oracle.confirm(Problem.from_case(as_case(statement)), where)
         if finding != {"refuted": "false", "undefined": "undefined"}[verdict.status]:
             kind = "unconfirmed" if finding == "unsure" else "wrong"

@@ -24,6 +24,7 @@ import flint
 
 from pacsym.checking import decide as checking
 from pacsym.checking.evidence import judge_point
+from pacsym.checking.result import Result
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.parser import parse_term
@@ -97,12 +98,12 @@ def decide(statement: Statement, effort: float) -> Verdict:
         if status == "unknown":
             return Verdict("unknown", statement, str(reason))
         if certificate:
-            verdict: Verdict | None = checking.replay_certificate(statement, certificate)
+            verdict: Result | None = checking.replay_certificate(statement, certificate)
         else:
             verdict = judge_point(statement, _read(point))
         if verdict is None or verdict.status != status or status == "rejected":
             raise ValueError("the evidence does not bear out the entry")
-        return verdict
+        return Verdict.of(verdict)
 
     question = ("decide", statement, effort)
     return recall(question, lambda: checking.decide(statement, effort=effort), store, confirm)

@@ -1,4 +1,4 @@
-"""Verdicts from points: the kernel judges the point, and the reason says what is seen there."""
+"""Results from points: the kernel judges the point, and the reason says what is seen there."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from flint import arb, fmpq
 
-from pacsym.checking.verdict import Verdict
+from pacsym.checking.result import Result
 from pacsym.kernel import limits
 from pacsym.kernel.errors import Undecided
 from pacsym.kernel.language.terms import (
@@ -33,13 +33,13 @@ _SHORT_BITS = 34
 _SHORT_DENOMINATOR = 16
 
 
-def judge_point(statement: Statement, point: dict[str, Term]) -> Verdict | None:
-    """The only source of "refuted" and "undefined"."""
+def judge_point(statement: Statement, point: dict[str, Term]) -> Result | None:
+    """With `judge_model`, the only source of "refuted" and "undefined"."""
     match evaluate.judge(statement, point):
         case "false":
-            return Verdict("refuted", statement, _why_false(statement.claim, point), point)
+            return Result("refuted", statement, _why_false(statement.claim, point), point)
         case "undefined":
-            return Verdict("undefined", statement, _why_undefined(statement.claim, point), point)
+            return Result("undefined", statement, _why_undefined(statement.claim, point), point)
     return None
 
 
@@ -66,15 +66,20 @@ def _why_false(claim: Formula, point: Mapping[str, Term]) -> str:
     relation = next(link for link in claim.relations if _holds(link, point) is False)
     left, right = (substitute(side, point) for side in (relation.left, relation.right))
     link = f"in {to_plain(relation)}, " if len(claim.signs) > 1 else ""
-    values = _value(left), _value(right)
-    if _holds(Relation(left, "==", right), {}):
-        return f"{link}both sides are {_write(max(values, key=_accuracy), _DIGITS[0])}"
+    return link + compare_sides(left, right, {})
+
+
+def compare_sides(left: Term, right: Term, balls: Mapping[str, numbers.Value]) -> str:
+    """The values of two terms, with enough digits to tell them apart. `balls` has their names."""
+    values = _value(left, balls), _value(right, balls)
+    if left == right or (not variables(left, right) and _holds(Relation(left, "==", right), {})):
+        return f"both sides are {_write(max(values, key=_accuracy), _DIGITS[0])}"
     for digits in _DIGITS:
         texts = [_write(value, digits) for value in values]
         if len({_rounded(value, digits) for value in values}) == 2:
-            return f"{link}the left side is {texts[0]} and the right side is {texts[1]}"
-    gap = _write(_value(app("sub", left, right)), 3)
-    return f"{link}both sides are {_rounded(values[0], _DIGITS[0])}, but left - right is {gap}"
+            return f"the left side is {texts[0]} and the right side is {texts[1]}"
+    gap = _write(_value(app("sub", left, right), balls), 3)
+    return f"both sides are {_rounded(values[0], _DIGITS[0])}, but left - right is {gap}"
 
 
 def _lacks_value(part: App, claim: Formula, point: Mapping[str, Term]) -> bool:
@@ -105,16 +110,16 @@ def _holds(relation: Relation, point: Mapping[str, Term]) -> bool | None:
         return None
 
 
-def _value(term: Term) -> numbers.Value:
+def _value(term: Term, balls: Mapping[str, numbers.Value]) -> numbers.Value:
     best: numbers.Value = arb("nan")
     for bits in limits.PRECISIONS[1:]:
         try:
             with numbers.precision(bits):
-                best = evaluate.value(term)
+                best = evaluate.value(term, balls)
         except Undecided:
             term = evaluate.with_rationals(term)
             continue
-        if _accuracy(best) > _ACCURATE_BITS:
+        if _accuracy(best) > _ACCURATE_BITS or variables(term):
             break
     return best
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from pacsym.checking.decide import replay_certificate
 from pacsym.checking.evidence import judge_point
-from pacsym.checking.verdict import Verdict
+from pacsym.checking.replaying import replayed
+from pacsym.checking.result import Result
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import Statement, Term
 from pacsym.search import refute
@@ -29,13 +29,13 @@ class Stages:
         self.stuck: str | None = None
         self.faults: list[str] = []
 
-    def run(self) -> Verdict:
+    def run(self) -> Result:
         for verdict in self._turns():
             if verdict is not None:
                 return verdict
         return self.unknown()
 
-    def _turns(self) -> Iterator[Verdict | None]:
+    def _turns(self) -> Iterator[Result | None]:
         effort = self.effort
         yield self.search(refute.find_counterexample, GLANCE)
         tried = min(QUICK_PROOF, effort)
@@ -52,11 +52,11 @@ class Stages:
             if proof * effort > (tried if proof == LONG_PROOF else 3 * tried):
                 yield self.prove(tried := proof * effort)
 
-    def search(self, find: _Find, effort: float) -> Verdict | None:
+    def search(self, find: _Find, effort: float) -> Result | None:
         point = self._find(find, effort)
         return None if point is None else judge_point(self.statement, point)
 
-    def prove(self, effort: float) -> Verdict | None:
+    def prove(self, effort: float) -> Result | None:
         verdict = self._prove(self.statement, self.hints, effort)
         if verdict is None or verdict.status == "vacuous" or self.has_example():
             return verdict
@@ -70,13 +70,13 @@ class Stages:
             self._find(refute.find_example, effort) is not None for effort in efforts
         )
 
-    def unknown(self) -> Verdict:
+    def unknown(self) -> Result:
         reasons = ["neither a proof nor a counterexample was found", *dict.fromkeys(self.faults)]
         if not self.has_example():
             reasons.append(_NO_EXAMPLE)
-        return Verdict("unknown", self.statement, "; ".join(reasons), stuck=self.stuck)
+        return Result("unknown", self.statement, "; ".join(reasons), stuck=self.stuck)
 
-    def _contradiction(self) -> Verdict | None:
+    def _contradiction(self) -> Result | None:
         """Steps that derive a contradiction from the givens prove any claim under them."""
         absurd = self._prove(replace(self.statement, claim=refute.FALSE), Hints(), self.effort / 4)
         if absurd is None or absurd.certificate is None:
@@ -94,7 +94,7 @@ class Stages:
             self.faults.append(f"the search for a point failed with {error!r}")
             return None
 
-    def _prove(self, statement: Statement, hints: Hints, effort: float) -> Verdict | None:
+    def _prove(self, statement: Statement, hints: Hints, effort: float) -> Result | None:
         try:
             from pacsym.search.prove.prover import prove
 
@@ -107,11 +107,11 @@ class Stages:
         self.stuck = attempt.stuck
         return None if attempt.certificate is None else self._replay(statement, attempt.certificate)
 
-    def _replay(self, statement: Statement, certificate: dict[str, Any]) -> Verdict | None:
+    def _replay(self, statement: Statement, certificate: dict[str, Any]) -> Result | None:
         try:
-            verdict = replay_certificate(statement, certificate)
+            verdict = replayed(statement, certificate)
         except InputError as error:
-            verdict = Verdict("rejected", statement, str(error))
+            verdict = Result("rejected", statement, str(error))
         if verdict.certificate is None:
             self.faults.append(f"the kernel did not accept a proposed proof: {verdict.reason}")
             return None

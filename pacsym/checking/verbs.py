@@ -20,7 +20,6 @@ from pacsym.runtime.worker import DEFAULT_TIMEOUT, Stopped, read_timeout, run_li
 from pacsym.syntax.reading import as_list, is_sympy, read_statement
 
 VERIFY_TIMEOUT = 60.0
-_LEAST_FOR_REPAIRS = 0.1
 
 
 def check(
@@ -56,8 +55,7 @@ def check(
 
         symbols = symbols_of(*expressions)
     seconds = time.perf_counter() - start
-    left = max(read_timeout(timeout) - seconds, _LEAST_FOR_REPAIRS)
-    return replace(verdict, seconds=seconds, seconds_left=left, symbols=symbols)
+    return replace(verdict, seconds=seconds, timeout=read_timeout(timeout), symbols=symbols)
 
 
 def verify(

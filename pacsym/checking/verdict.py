@@ -2,55 +2,41 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from pacsym.checking import report
+from pacsym.checking.repairs import find_repairs
+from pacsym.checking.result import Change, Result
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.terms import Formula, Statement, Term
+from pacsym.kernel.language.terms import Formula, Term
 from pacsym.runtime.worker import DEFAULT_TIMEOUT, Stopped, run_limited
-from pacsym.syntax.plain import to_plain
 
 if TYPE_CHECKING:
     import sympy
     from matplotlib.figure import Figure
 
-Status = Literal["proved", "refuted", "undefined", "vacuous", "unknown", "rejected"]
-
 
 @dataclass(frozen=True, repr=False)
-class Verdict:
+class Verdict(Result):
     """What `check` or `verify` found. It is truthy only when the status is "proved"."""
 
-    status: Status
-    statement: Statement
-    # One line in plain syntax. For "refuted" it gives both sides' values.
-    reason: str
-    # The counterexample as kernel terms; `counterexample` is its SymPy view.
-    point: dict[str, Term] | None = field(default=None, hash=False)
-    certificate: dict[str, Any] | None = field(default=None, hash=False)
-    axioms: tuple[str, ...] = ()
-    lemmas: tuple[str, ...] = ()
-    # The goal at which the proof search stuck.
-    stuck: str | None = None
-    # Whether the limit on time or memory ended the work. Only then may another run differ.
-    stopped: bool = False
-    seconds: float = field(default=0.0, compare=False)
-    # What is left of the time limit, for the search for repairs.
-    seconds_left: float = field(default=DEFAULT_TIMEOUT, compare=False)
+    # The limit on the time of the search for repairs, which counts steps and seldom meets it.
+    timeout: float = field(default=DEFAULT_TIMEOUT, compare=False)
     # The caller's own SymPy symbols, by name.
     symbols: dict[str, Any] = field(default_factory=dict, compare=False)
 
-    def __bool__(self) -> bool:
-        return self.status == "proved"
+    @classmethod
+    def of(cls, result: Result) -> Verdict:
+        return cls(**{item.name: getattr(result, item.name) for item in fields(Result)})
 
     def __repr__(self) -> str:
-        return report.as_text(self)
+        return report.as_text(self, self._repairs)
 
     def _repr_markdown_(self) -> str:
-        return report.as_markdown(self)
+        return report.as_markdown(self, self._repairs)
 
     @property
     def claim(self) -> sympy.Basic:
@@ -67,34 +53,51 @@ class Verdict:
         return self.statement.integers
 
     @property
-    def counterexample(self) -> dict[str, sympy.Basic] | None:
-        """The exact value of each variable, by name, where the claim is false or undefined."""
+    def counterexample(self) -> dict[str, Any] | None:
+        """The exact value of each variable, by name, where the claim is false or undefined.
+
+        Numbers are SymPy's. In a finite model a vector is a tuple, and so are the values of a
+        random variable and the weights of its outcomes; a set, a member or a function is text.
+        """
+        if self.model is not None:
+            from pacsym.checking.model_view import flat
+
+            return {name: self._shown(x) for name, x in flat(self.model, self.statement).items()}
         if self.point is None:
             return None
         return {name: self._to_sympy(term) for name, term in self.point.items()}
 
-    @cached_property
+    @property
     def repairs(self) -> tuple[Repair, ...]:
         """Small changes that make a false or undefined claim true. Sought on first use."""
-        if self.point is None:
-            return ()
-        from pacsym.checking.repairs import find_repairs
+        return () if isinstance(self._repairs, Stopped) else self._repairs
 
-        try:
-            return run_limited(find_repairs, self.statement, self.point, timeout=self.seconds_left)
-        except Stopped:
+    @cached_property
+    def _repairs(self) -> tuple[Repair, ...] | Stopped:
+        if not self.has_counterexample:
             return ()
+        evidence = Result(self.status, self.statement, self.reason, self.point, model=self.model)
+        try:
+            changes = run_limited(find_repairs, evidence, timeout=self.timeout)
+        except Stopped as stop:
+            return stop
+        return tuple(Repair(**vars(c) | {"verdict": Verdict.of(c.verdict)}) for c in changes)
 
     def explain(self, latex: bool = False) -> str:
         """The proof in words, rendered from the certificate; without one, the reason."""
         if self.certificate is None:
-            return report.Passage(report.as_markdown(self) if latex else repr(self), latex)
+            return report.Passage(self._repr_markdown_() if latex else repr(self), latex)
         from pacsym.checking.explain import explain
 
         return report.Passage(explain(self.certificate, latex=latex), latex)
 
     def plot(self, variable: object = None) -> Figure:
         """Draw the sides of the claim through the counterexample, as one variable moves."""
+        if self.model is not None:
+            raise InputError(
+                "plot draws claims about numbers alone, and this counterexample is a finite "
+                "model: print the verdict to see it, or read its counterexample"
+            )
         if not self.point:
             lacks = "variables" if self.point is not None else "counterexample"
             raise InputError(f"there is nothing to plot: this claim has no {lacks}")
@@ -106,20 +109,16 @@ class Verdict:
 
     def to_json(self) -> dict[str, Any]:
         """The object that `pacsym check --json` prints. Formulas are in plain syntax."""
-        point = self.point
-        return {
-            "status": self.status,
-            "claim": to_plain(self.statement.claim),
-            "given": [to_plain(formula) for formula in self.statement.given],
-            "integers": list(self.statement.integers),
-            "counterexample": None if point is None else {x: to_plain(point[x]) for x in point},
-            "reason": self.reason,
-            "seconds": round(self.seconds, 4),
-            "axioms": list(self.axioms),
-            "lemmas": list(self.lemmas),
-            "stuck": self.stuck,
-            "stopped": self.stopped,
-        }
+        return report.as_json(self)
+
+    def _shown(self, value: object) -> object:
+        from pacsym.checking.model_view import written
+
+        if isinstance(value, tuple):
+            return tuple(map(self._shown, value))
+        if isinstance(value, frozenset):
+            return written(value)
+        return self._to_sympy(value) if isinstance(value, Term) else value
 
     def _to_sympy(self, item: Term | Formula) -> sympy.Basic:
         from pacsym.syntax.sympy_terms import to_sympy
@@ -128,14 +127,10 @@ class Verdict:
 
 
 @dataclass(frozen=True, repr=False)
-class Repair:
-    """A change to a statement, and the proof of the changed statement."""
+class Repair(Change):
+    """A change to a statement. Its `verdict` has the proof of the changed statement."""
 
     verdict: Verdict
-    # The relation signs that the claim needs, where its own will not do.
-    signs: tuple[str, ...] = ()
-    given: tuple[Formula, ...] = ()
-    integers: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return report.repair_as_text(self)

@@ -120,4 +120,5 @@ class Draft:
 
 def _refutation(statement: Statement) -> Verdict | None:
     point = find_counterexample(statement, _REFUTING_EFFORT)
-    return None if point is None else judge_point(statement, point)
+    result = None if point is None else judge_point(statement, point)
+    return None if result is None else Verdict.of(result)

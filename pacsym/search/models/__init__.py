@@ -10,10 +10,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pacsym.kernel.language.terms import Statement
+from pacsym.search.models.advice import Prover
 from pacsym.search.models.hunt import Found, Hunt
 from pacsym.search.refute import FALSE
 
-__all__ = ["GLANCE", "Found", "find_counterexample", "find_example"]
+__all__ = ["GLANCE", "Found", "Prover", "find_counterexample", "find_example"]
 
 GLANCE = 0.008
 

@@ -12,7 +12,6 @@ from functools import reduce
 from math import factorial
 
 from pacsym.algebra.arithmetic import (
-    HALF,
     ONE,
     TWO,
     ZERO,
@@ -22,7 +21,6 @@ from pacsym.algebra.arithmetic import (
     factors,
     multiply,
     negate,
-    power,
     rational,
     tidy,
 )

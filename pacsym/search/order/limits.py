@@ -12,7 +12,6 @@ from pacsym.algebra.arithmetic import (
     TWO,
     ZERO,
     divide,
-    exp,
     factors,
     log,
     multiply,
@@ -21,7 +20,6 @@ from pacsym.algebra.arithmetic import (
 )
 from pacsym.algebra.growth import Growth, Piece, total
 from pacsym.algebra.parts import Stuck, fresh, mentions
-from pacsym.algebra.relations import excess
 from pacsym.kernel.language.terms import App, Formula, Relation, Term, Var, app, number
 from pacsym.library.store import lemmas
 from pacsym.search.arguments import LOOK

@@ -37,6 +37,9 @@ def unfold(term: Term) -> Term:
     record = NAMED.get(term.op)
     if record and record.definition and term.op not in _KEPT:
         return unfold(_filled(record.definition, term.op, args))
+    match term.op, args:
+        case "log", (App("pow", (base, exponent)),) if base == exponent:
+            return App("mul", (base, App("log", (base,))))
     return App(term.op, args)
 
 

@@ -39,7 +39,7 @@ from pacsym.algebra.arithmetic import (
 from pacsym.algebra.factoring import factored
 from pacsym.algebra.oracle import Oracle
 from pacsym.kernel.caching import memoised
-from pacsym.kernel.language.terms import App, Num, Term, Var, app, number, variables
+from pacsym.kernel.language.terms import App, Num, Term, Var, app, number, subterms, variables
 
 _WEIGHTS = {"mul": 0, "div": 1, "pow": 1, "neg": 2, "add": 3, "sub": 3, "lambertw": 8}
 # Past this length a term is only tidied: no form of it would be fit to read.
@@ -51,7 +51,7 @@ _HIGHEST_ROOT = 12
 def length(term: Term) -> float:
     """About how much there is to read."""
     if isinstance(term, Num):
-        return 1 + term.value.numerator.bit_length() / 8
+        return 1 + term.value.numerator.bit_length() / 3
     if isinstance(term, Var) or not term.args:
         return 2
     return _WEIGHTS.get(term.op, 2) + sum(map(length, term.args))
@@ -85,9 +85,15 @@ class _Simplifier:
             forms = [self.gather(start) for start in dict.fromkeys(starts)]
             if self.oracle.sign(term) == 0:
                 forms.insert(0, ZERO)
-            ranked = sorted(dict.fromkeys([*forms, tidied]), key=length)
+            ranked = sorted(dict.fromkeys([*forms, tidied]), key=self._cost)
             self._best[term] = next((f for f in ranked if self.oracle.same(term, f)), term)
         return self._best[term]
+
+    def _cost(self, term: Term) -> float:
+        """A negative factor, such as `p - 1` or `log(delta)`, reads worse than its opposite."""
+        bases = {base for part in subterms(term) if is_product(part) for base in factors(part)[1]}
+        turnable = (b for b in bases if isinstance(b, App) and b.op in ("log", "add", "sub"))
+        return length(term) + 2.5 * sum(self.oracle.sign(base) == -1 for base in turnable)
 
     # Taking apart.
 
@@ -168,9 +174,9 @@ class _Simplifier:
         if term not in self._gathered:
             self._gathered[term] = term
             if is_sum(term):
-                found = min(self._sums(term), key=length)
+                found = min(self._sums(term), key=self._cost)
             elif is_product(term):
-                found = min(self._products(term), key=length)
+                found = min(self._products(term), key=self._cost)
             else:
                 found = App(term.op, tuple(map(self.best, term.args)))
             self._gathered[term] = found
@@ -179,13 +185,15 @@ class _Simplifier:
     def _sums(self, term: Term) -> Iterator[Term]:
         parts = summands(term)
         yield self._added(parts)
+        if (shared := _shared(parts)) != ONE:
+            yield multiply(self.gather(shared), self.gather(distribute(divide(ONE, shared), term)))
         if (wide := expand(term)) != term and length(wide) < 3 * length(term):
             yield self.gather(wide)
         if is_product(whole := factored(term, self.oracle)) or not is_sum(whole):
             yield self.gather(whole)
         groups: dict[Term, list[Term]] = {}
         for part in parts:
-            key = product(Fraction(1), [p for p in factors(part)[1].items() if _is_awkward(*p)])
+            key = product(Fraction(1), [_awkward(*pair) for pair in factors(part)[1].items()])
             groups.setdefault(key, []).append(divide(part, key))
         if 1 < len(groups) < len(parts):
             yield self._added([multiply(key, self.best(add(*c))) for key, c in groups.items()])
@@ -217,7 +225,7 @@ class _Simplifier:
             multiply(self.gather(weight), log(self.best(multiply(*members))))
             for weight, members in arguments.items()
         )
-        return min(add(*rest, *merged), plain, key=length)
+        return min(add(*rest, *merged), plain, key=self._cost)
 
     def _exponents(self, term: Term) -> Term:
         coefficient, found = factors(term)
@@ -227,16 +235,16 @@ class _Simplifier:
         coefficient, found = factors(term)
         pairs = []
         for base, exponent in found.items():
-            base, whole = self.gather(base), rational(exponent)
+            whole = rational(exponent)
             if whole and whole.denominator == 1 and self.oracle.sign(base) == -1:
                 coefficient, base = coefficient * (-1 if whole % 2 else 1), self._opposite(base)
-            pairs.append((base, self.best(exponent)))
+            pairs.append((self.gather(base), self.best(exponent)))
         plain = product(coefficient, pairs)
         for form in self._under_one_power(plain):
             yield from self._under_one_root(form)
         for base, exponent in factors(plain)[1].items():
             if exponent == ONE and is_sum(base):
-                yield self._added(summands(distribute(divide(plain, base), base)))
+                yield self.gather(distribute(divide(plain, base), base))
                 if looks_negative(plain):
                     yield multiply(negate(divide(plain, base)), negate(base))
 
@@ -285,20 +293,26 @@ class _Simplifier:
             radicand = product(scale / front**degree, inside)
             front *= 1 if coefficient > 0 else -1
             yield product(front, [*rest, (radicand, number(Fraction(1, degree)))])
-            if looks_inverted(radicand):
+            if _looks_inverted(radicand):
                 yield product(front, [*rest, (divide(ONE, radicand), number(Fraction(-1, degree)))])
         yield term
 
 
-def looks_inverted(term: Term) -> bool:
+def _looks_inverted(term: Term) -> bool:
     return all(map(looks_negative, factors(term)[1].values()))
 
 
-def _is_awkward(base: Term, exponent: Term) -> bool:
-    """Whether a factor is other than a whole power of a letter or a sum."""
+def _awkward(base: Term, exponent: Term) -> tuple[Term, Term]:
+    """A factor, less any whole power of a letter or a sum."""
     whole = rational(exponent)
     is_plain = isinstance(base, Var) or is_sum(base)
-    return whole is None or whole.denominator != 1 or not is_plain
+    return (base, number(whole % 1)) if whole is not None and is_plain else (base, exponent)
+
+
+def _shared(parts: list[Term]) -> Term:
+    """The factors that every summand has, to the same power."""
+    first, *others = (factors(part)[1].items() for part in parts)
+    return product(Fraction(1), [pair for pair in first if all(pair in each for each in others)])
 
 
 def _primes(value: Fraction) -> list[tuple[Term, Term]]:

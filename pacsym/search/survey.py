@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from flint import arb
 
-from pacsym.kernel.language.terms import Formula, Relation, Statement, Term, app, variables
+from pacsym.kernel.language.terms import SIGNS, Formula, Relation, Statement, Term, app, variables
 from pacsym.kernel.numeric import numbers
 from pacsym.search.refute import FALSE
 from pacsym.search.refute.estimate import Budget, Estimate, Values
@@ -36,18 +37,15 @@ def is_close(first: arb, second: arb) -> bool:
     return bool(gap.is_finite() and (gap.contains(0) or abs(gap) < abs(first) * 1e-40))
 
 
+def allows(relation: str, side: int | None) -> bool:
+    """Whether `left - right` with this sign makes the relation true."""
+    return side in SIGNS[relation]
+
+
+@lru_cache(maxsize=512)
 def compiled(term: Term) -> Callable[[Values], arb]:
     """A quick function for the term's value. Call it at a precision of BITS."""
     return Estimate(term, Budget(math.inf))
-
-
-def holds_at(relation: Relation, point: Values) -> bool | None:
-    side = sign_of(compiled(app("sub", relation.left, relation.right))(point))
-    return (
-        None
-        if side is None
-        else {-1: "<", 0: "=", 1: ">"}[side] in relation.sign.replace("!=", "<>")
-    )
 
 
 class Survey:
@@ -107,17 +105,13 @@ class Survey:
     def holds(self, relation: Relation) -> bool:
         """Whether no point is seen where it fails or has no value."""
         gap = app("sub", relation.left, relation.right)
-        allowed = relation.sign.replace("!=", "<>")
         seen = self.signs(gap) - {None}
-        return self.is_defined(gap) and all("=><"[side or 0] in allowed for side in seen)
+        return self.is_defined(gap) and all(allows(relation.sign, side) for side in seen)
 
     def where(self, relation: Relation) -> Survey:
-        allowed = relation.sign.replace("!=", "<>")
         sides = map(sign_of, self.values(app("sub", relation.left, relation.right)))
         pairs = zip(self.points, sides, strict=True)
-        return Survey(
-            [point for point, side in pairs if side is not None and "=><"[side] in allowed]
-        )
+        return Survey([point for point, side in pairs if allows(relation.sign, side)])
 
 
 def _choice(draw: random.Random, reach: float) -> Choice:

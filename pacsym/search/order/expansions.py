@@ -179,7 +179,9 @@ class Expander:
                 return self.expand(app("neg", flipped) if whole % 2 else flipped)
         return self._exp(self.expand(app("mul", exponent, app("log", base))), term)
 
-    def _taylor(self, u: list[Piece], error: list[Piece], weights: list[Fraction]) -> tuple[list[Piece], list[Piece]]:
+    def _taylor(
+        self, u: list[Piece], error: list[Piece], weights: list[Fraction]
+    ) -> tuple[list[Piece], list[Piece]]:
         """The polynomial in u, and twice the error with twice the next power of u's size."""
         self.small.append(self._merged([*self.sizes(u), *error]))
         main: list[Piece] = []
@@ -263,7 +265,9 @@ class Expander:
             return a
         return a if self.positive(a) else self.expand(app("neg", a.term))
 
-    def _close_to(self, term: Term, lemma: str, x: Term, other: Term, error: list[Piece], **more: Term) -> Expansion:
+    def _close_to(
+        self, term: Term, lemma: str, x: Term, other: Term, error: list[Piece], **more: Term
+    ) -> Expansion:
         b = self.expand(other)
         self.cited.append((lemma, {"x": x, **more}))
         values = {"a": term, "S": other, "A": total(error), "C": total([*error, *b.error])}

@@ -108,7 +108,9 @@ class Limits:
         whole = app("add", *tail.starts[:1], ZERO)
         for start in tail.starts[1:]:
             whole = app("add", whole, start)
-        return self.setting.adding(Relation(self.err, ">", ZERO)).prove(Relation(whole, "==", whole))
+        return self.setting.adding(Relation(self.err, ">", ZERO)).prove(
+            Relation(whole, "==", whole)
+        )
 
     def _refining(self, work: Callable[[Expander], _Found]) -> _Found:
         for order in range(1, HIGHEST_ORDER):
@@ -127,7 +129,11 @@ class Limits:
     def _assemble(
         self, setting: Setting, claim: Claim, expander: Expander, *more: tuple[list[Piece], Term]
     ) -> Tail | None:
-        wanted = dict.fromkeys((tuple(pieces), bound) for pieces, bound in (*((p, HALF) for p in expander.small), *more) if pieces)
+        wanted = dict.fromkeys(
+            (tuple(pieces), bound)
+            for pieces, bound in (*((p, HALF) for p in expander.small), *more)
+            if pieces
+        )
         starts: list[Term] = [_START]
         using: list[Cited] = []
         for pieces, bound in wanted:
@@ -138,7 +144,9 @@ class Limits:
         using += [cite(name, **values) for name, values in expander.cited]
         return self._tail(setting, claim, starts, using)
 
-    def _tail(self, setting: Setting, claim: Claim, starts: list[Term], using: list[Cited]) -> Tail | None:
+    def _tail(
+        self, setting: Setting, claim: Claim, starts: list[Term], using: list[Cited]
+    ) -> Tail | None:
         distinct = tuple(dict.fromkeys([_START, *starts]))
         beyond = setting.adding(*(Relation(self.s, ">=", start) for start in distinct))
         proof = beyond.prove(claim, using, _EFFORT)
@@ -152,7 +160,9 @@ class Limits:
             using += found[1]
         return self._tail(setting, Relation(total(pieces), "<=", bound), starts, using)
 
-    def _below(self, setting: Setting, c: Term, monomial: Term, bound: Term) -> tuple[list[Term], list[Cited]]:
+    def _below(
+        self, setting: Setting, c: Term, monomial: Term, bound: Term
+    ) -> tuple[list[Term], list[Cited]]:
         """Starts and lemmas for `c*monomial <= bound`, where the monomial tends to 0."""
         growth, found = self.growth, factors(monomial)[1]
         if setting.survey.signs(c) != {1}:
@@ -165,7 +175,9 @@ class Limits:
             a = negate(found[base])
             starts, using = self._at_least(base, power(ratio, divide(ONE, a)))
             return starts, [*using, cite("power_is_small", y=base, a=a, c=c, t=bound)]
-        if None not in levels and sorted(levels.values(), key=str) == sorted((ONE, number(-1)), key=str):
+        if None not in levels and sorted(levels.values(), key=str) == sorted(
+            (ONE, number(-1)), key=str
+        ):
             starts, using = self._at_least(base, multiply(number(4), power(ratio, TWO)))
             inner = log(base)
             using.append(cite("log_is_small", y=base, c=c, t=bound))

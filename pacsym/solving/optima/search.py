@@ -1,0 +1,258 @@
+"""Find an optimum, and the proofs of all that is said of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import permutations
+
+from pacsym.algebra.arithmetic import (
+    add,
+    divide,
+    factors,
+    multiply,
+    negate,
+    power,
+    rational,
+    tidy,
+)
+from pacsym.algebra.calculus import derivative, unfold
+from pacsym.algebra.parts import Stuck, fresh, mentions
+from pacsym.algebra.relations import substituted
+from pacsym.algebra.simplify import length, simplify
+from pacsym.kernel.language.terms import (
+    Relation,
+    Term,
+    Var,
+    app,
+    number,
+    substitute,
+    variables,
+)
+from pacsym.search.order.curves import runs_away, stays_inside
+from pacsym.search.order.limits import Limits
+from pacsym.search.ranges import Range
+from pacsym.search.setting import Setting
+from pacsym.solving.argument import Ground, with_starts
+from pacsym.solving.numeric.decimals import as_term, rounded
+from pacsym.solving.optima.bounds import prove_bound
+from pacsym.solving.optima.choices import critical_points, exact_choices, near_choices
+from pacsym.solving.optima.landscape import Landscape
+from pacsym.syntax.plain import to_plain
+
+_MOST_ORDERS = 6
+
+
+@dataclass(frozen=True)
+class Best:
+    value: Term | None = None
+    at: dict[str, Term] | None = None
+    exact: bool = False
+    # Empty unless all of the above has a proof.
+    grounds: list[Ground] = field(default_factory=list)
+    notes: tuple[str, ...] = ()
+
+
+def find_optimum(term: Term, unknowns: Sequence[Var], setting: Setting, sense: int) -> Best:
+    """`sense` is 1 for a minimum and -1 for a maximum."""
+    found = []
+    for order in list(permutations(unknowns))[:_MOST_ORDERS]:
+        found.append(best := _in_turn(term, order, setting, sense))
+        if best.exact and best.grounds:
+            break
+    best = max(found, key=lambda best: (bool(best.grounds), best.exact))
+    return replace(best, at=best.at and {x.name: best.at[x.name] for x in unknowns})
+
+
+def _in_turn(term: Term, unknowns: Sequence[Var], setting: Setting, sense: int) -> Best:
+    """Optimise over the first variable, and what that leaves over the others."""
+    x, *others = unknowns
+    first = _Search(term, Range(x, setting), sense)
+    inner = first.run()
+    if not others or not inner.grounds or inner.value is None:
+        return inner
+    if (room := setting.prove_all(first.span.room)) is None:
+        return Best(notes=("the range that is left to the other variables was not proved",))
+    outer = _in_turn(inner.value, others, first.span.outer, sense)
+    if not outer.grounds:
+        return outer
+    sign, exact = ">=" if sense > 0 else "<=", inner.exact and outer.exact
+    bounds = [g.proof for best in (inner, outer) for g in best.grounds if g.role == "bound"]
+    lemmas = [*room, *bounds]
+    if inner.at is None or outer.at is None or outer.value is None:
+        # Each value of the outer problem is approached by the inner one.
+        grounds = [g._replace(role="") for g in (*inner.grounds, *outer.grounds)]
+        grounds += [Ground("the range has room", proof, is_shown=False) for proof in room]
+        # That it is not attained follows from a strict bound, in whichever problem has one.
+        note = "an optimum that is not attained was found only for some of the variables"
+        return (
+            Best(outer.value, None, True, grounds, outer.notes or inner.notes)
+            if exact
+            else Best(notes=(note,))
+        )
+    survey = setting.survey
+    at = {x.name: simplify(substitute(inner.at[x.name], outer.at), survey), **outer.at}
+    rest = setting.without(*unknowns)
+    if (grounds_at := _attains(term, at, outer.value, [rest, setting])) is None:
+        return Best(outer.value, at, notes=("the value at this choice was not proved",))
+    bound = exact and setting.prove(Relation(term, sign, outer.value), lemmas)
+    last = [Ground("no point does better", bound, "bound")] if bound else []
+    return Best(outer.value, at, bool(bound), [*grounds_at, *last], () if bound else (_NEAR,))
+
+
+_NEAR = "this choice is not shown to be the best"
+
+
+def _attains(
+    term: Term, at: dict[str, Term], value: Term, settings: Sequence[Setting], sign: str = "=="
+) -> list[Ground] | None:
+    """That the choice meets the givens, which are those of the last setting, and has the value."""
+    whole = settings[-1]
+    moved = [r for r in whole.relations if set(variables(r.left, r.right)) & set(at)]
+    needs = [substituted(relation, at) for relation in moved]
+    needs += [Relation(app("floor", at[x]), "==", at[x]) for x in at if x in whole.integers]
+    for setting in settings:
+        if (allowed := setting.prove_all(dict.fromkeys(needs))) is None:
+            continue
+        claim = Relation(substitute(term, at), sign, value)
+        if proof := setting.prove(claim) or setting.prove(claim, allowed):
+            grounds = [Ground("the choice meets the givens", each, "allowed") for each in allowed]
+            return [*grounds, Ground("the value there", proof, "value")]
+    return None
+
+
+class _Search:
+    """Over one variable."""
+
+    def __init__(self, term: Term, span: Range, sense: int) -> None:
+        self.term, self.span, self.sense = term, span, sense
+        self.x, self.setting, self.survey = span.x, span.setting, span.survey
+        self.landscape = Landscape(term if sense > 0 else app("neg", term), span)
+        self.sign = ">=" if sense > 0 else "<="
+
+    def run(self) -> Best:
+        if not self.landscape.bottoms:
+            return Best(notes=("the term could not be evaluated on the givens",))
+        points = critical_points(self.term, self.span)
+        if not mentions(tidy(self.term), self.x):
+            points += near_choices(self.landscape, [])
+        fallback = None
+        for choice in exact_choices(self.landscape, points):
+            if (found := self._at(choice)) and found.value is not None:
+                if bound := prove_bound(self.term, self.sign, found.value, choice, self.span):
+                    grounds = [*found.grounds, Ground("no point does better", bound, "bound")]
+                    return replace(found, exact=True, grounds=grounds, notes=())
+                fallback = fallback or replace(
+                    found, notes=("no sample does better, but that was not proved",)
+                )
+        if fallback:
+            return fallback
+        edges = {bottom.edge for bottom in self.landscape.bottoms}
+        for edge in sorted(edges - {0}) if 0 not in edges else ():
+            if found := self._at_edge(edge):
+                return found
+        for choice in near_choices(self.landscape, points):
+            if found := self._at(choice):
+                return self._exact_after_all(found, choice)
+        if 0 in edges and len(edges) > 1:
+            return Best(
+                notes=(
+                    "whether the optimum is attained depends on the other variables: add a given that settles it",
+                )
+            )
+        return Best(
+            notes=(
+                "no optimum was found in closed form, and no choice near it that provably meets the givens",
+            )
+        )
+
+    def _exact_after_all(self, found: Best, choice: Term) -> Best:
+        if found.value is not None and all(self.landscape.wins(choice)):
+            if bound := self.setting.prove(Relation(self.term, self.sign, found.value)):
+                grounds = [*found.grounds, Ground("no point does better", bound, "bound")]
+                return replace(found, exact=True, grounds=grounds, notes=())
+        return found
+
+    def _at(self, choice: Term) -> Best | None:
+        at = {self.x.name: choice}
+        settings = [self.span.setting.without(self.x), self.setting]
+        for value, sign in dict.fromkeys(self._values(choice)):
+            if (grounds := _attains(self.term, at, value, settings, sign)) is not None:
+                return Best(value, at, False, grounds, (_NEAR,))
+        return None
+
+    def _values(self, choice: Term) -> Iterator[tuple[Term, str]]:
+        """Forms of the value at a choice, the best first, and how the term stands to each."""
+        literal = substitute(self.term, {self.x.name: choice})
+        if (
+            rational(tidy(choice)) is not None
+            and len(self.setting.names) == 1
+            and length(choice) > 6
+            and not self.span.is_integer
+            and not all(self.landscape.wins(choice))
+        ):
+            if (decimal := rounded(literal, up=self.sense > 0)) is not None:
+                yield as_term(decimal), "<=" if self.sense > 0 else ">="
+        forms = [simplify(literal, self.survey)]
+        with suppress(Stuck):
+            other = simplify(substitute(self._slope_ratio(), {self.x.name: choice}), self.survey)
+            forms += [other] if self.survey.same(literal, other) else []
+        yield from ((form, "==") for form in sorted(forms, key=length))
+        yield literal, "=="
+
+    def _slope_ratio(self) -> Term:
+        """Where a quotient is stationary, it equals the quotient of the slopes."""
+        term = tidy(unfold(self.term))
+        below = [
+            (b, q)
+            for b, q in factors(term)[1].items()
+            if (rational(q) or 0) < 0 and mentions(b, self.x)
+        ]
+        if not below:
+            raise Stuck("it is no quotient")
+        bottom = multiply(*(power(base, negate(q)) for base, q in below))
+        return divide(derivative(multiply(term, bottom), self.x), derivative(bottom, self.x))
+
+    def _at_edge(self, edge: int) -> Best | None:
+        """The term improves all the way to an end that the range lacks."""
+        span, s = self.span, fresh("s", self.term, *map(Var, self.setting.names))
+        end = span.high if edge > 0 else span.low
+        if span.is_integer and end is not None:
+            return None
+        path = multiply(number(edge), s) if end is None else add(end, divide(number(-edge), s))
+        curve = {self.x.name: path}
+        outer = replace(span.outer, integers=(*span.outer.integers, *[s.name] * span.is_integer))
+        limits, there = Limits(s, outer), substitute(self.term, curve)
+        try:
+            limit = limits.value(there)
+        except Stuck:
+            return None
+        goal = to_plain(end) if end is not None else "oo" if edge > 0 else "-oo"
+        room = self.setting.prove_all(span.room)
+        inside = with_starts(
+            limits, "the path meets the givens", stays_inside(limits, curve, self.setting)
+        )
+        if limit is None:
+            away = runs_away(limits, self.term if self.sense < 0 else app("neg", self.term), curve)
+            last = with_starts(limits, "it passes every bound on the path", away)
+            note = f"it is unbounded {'below' if self.sense > 0 else 'above'}, as `{self.x.name}` tends to {goal}"
+        else:
+            limit = simplify(limit, self.survey)
+            bound, tail = (
+                self.setting.prove(Relation(self.term, self.sign[0], limit)),
+                limits.tends(there, limit),
+            )
+            last = with_starts(limits, "it comes arbitrarily close on the path", tail and [tail])
+            last = (
+                [Ground("no point reaches the bound", bound, "bound"), *last]
+                if bound and last
+                else None
+            )
+            note = (
+                f"the optimum is not attained: it is approached as `{self.x.name}` tends to {goal}"
+            )
+        if room is None or inside is None or last is None:
+            return Best(limit, notes=(f"it seems that {note}",))
+        hidden = [Ground("the range has room", proof, is_shown=False) for proof in room]
+        return Best(limit, None, True, [*last, *inside, *hidden], (note,))

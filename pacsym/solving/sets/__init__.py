@@ -1,0 +1,1 @@
+"""Roots, solution sets, and what an inequality implies."""

@@ -52,8 +52,10 @@ def open_home() -> Path | None:
     home = Path(os.path.abspath(setting or user_cache_dir("pacsym", appauthor=False)))
     with suppress(OSError):
         for folder in home.glob(_FOLDERS):
+            if folder.name == _identity():
+                os.utime(folder)
             is_idle = time.time() - folder.stat().st_mtime > _IDLE_SECONDS
-            if (is_idle and folder.name != _identity()) or len(os.listdir(folder)) > MOST_ENTRIES:
+            if is_idle or len(os.listdir(folder)) > MOST_ENTRIES:
                 shutil.rmtree(folder, ignore_errors=True)
     return home
 

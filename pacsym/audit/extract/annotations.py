@@ -18,6 +18,7 @@ from pacsym.syntax.latex.tree import build, source
 
 KEYWORDS = ("assume", "let", "log", "skip", "check")
 
+_NATURALS = re.compile(r"\{?\\math(?:bb|bf)\{N\}\}?")
 _KINDS = re.compile(r"(?:^|(?<=[,;]))\s*(integer|real)s?\s+([^<>=;]*)(?=$|[,;])")
 
 
@@ -103,3 +104,5 @@ def _formulas(tokens: Nodes, notation: Notation, at: int) -> Iterator[Relation]:
                         raise Unreadable(f"{source(side)} is ambiguous: add brackets", at)
                 raise Unreadable(f"{source(chain.nodes)} cannot serve as a hypothesis", at)
             yield from found
+            if sign.text == r"\in" and _NATURALS.fullmatch(source(right)):
+                yield from (Relation(whole.left, ">=", number(0)) for whole in found)

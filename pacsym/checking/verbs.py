@@ -20,6 +20,12 @@ from pacsym.runtime.worker import DEFAULT_TIMEOUT, Stopped, read_timeout, run_li
 from pacsym.syntax.reading import as_list, is_sympy, read_statement
 
 VERIFY_TIMEOUT = 60.0
+_KEYS = ("claim", "given", "integers")
+_OTHER_WORDS = {
+    **dict.fromkeys(("assume", "assuming", "assumption", "assumptions", "premises"), "given"),
+    **dict.fromkeys(("hypothesis", "hypotheses", "conditions", "constraints"), "given"),
+    **dict.fromkeys(("int", "ints", "integer_variables", "integer_vars"), "integers"),
+}
 
 
 def check(
@@ -77,7 +83,7 @@ def verify(
         content = read_object(read_text(certificate), str(certificate))
     else:
         raise InputError(f"expected a certificate or its path, not {type(certificate).__name__}")
-    statement = _format_1(content) or read_record(content, "plain")
+    statement = _stated(content)
     start = time.perf_counter()
     try:
         verdict = run_limited(replay_certificate, statement, content, timeout=timeout)
@@ -86,16 +92,33 @@ def verify(
     return replace(verdict, seconds=time.perf_counter() - start)
 
 
-def _format_1(content: dict[str, Any]) -> Statement | None:
-    """Its words mean what they did then: `oo` and `not` are variables."""
-    if content.get("format") == 1:
-        with suppress(InputError):  # the ordinary reader says better what is wrong
-            return statement_of(content)
-    return None
+def _stated(certificate: dict[str, Any]) -> Statement:
+    """As the kernel reads it: in its format's own words, and with no doubts about its author's."""
+    with suppress(InputError):  # the ordinary reader says better what is wrong
+        return statement_of(certificate)
+    return read_record(certificate, "plain")
+
+
+def _meant_key(key: str, record: dict[str, Any]) -> str | None:
+    """Which of our keys this other one seems to stand for."""
+    word = key.strip(" _:").lower()
+    if key in _KEYS or (word.startswith("claim") and "claim" in record):
+        return None
+    if word in _OTHER_WORDS and _OTHER_WORDS[word] not in record:
+        return _OTHER_WORDS[word]
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word, _KEYS, cutoff=0.8)), None)
 
 
 def read_record(record: dict[str, Any], syntax: str = "auto") -> Statement:
-    """The statement in a JSON object with the keys "claim", "given" and "integers"."""
+    """The statement in a JSON object with the keys "claim", "given" and "integers".
+
+    Other keys are ignored, unless they look like one of these: a lost given changes the verdict.
+    """
+    for key in record:
+        if meant := _meant_key(key, record):
+            raise InputError(f'the key {json.dumps(key)} would be ignored: write "{meant}"')
     if not isinstance(claim := record.get("claim"), str):
         raise InputError('"claim" is missing, or is not a string')
     given, integers = record.get("given"), record.get("integers")

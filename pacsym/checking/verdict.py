@@ -123,7 +123,7 @@ class Verdict(Result):
     def _to_sympy(self, item: Term | Formula) -> sympy.Basic:
         from pacsym.syntax.sympy_terms import to_sympy
 
-        return to_sympy(item, symbols=self.symbols)
+        return to_sympy(item, symbols=self.symbols, given=self.statement.given)
 
 
 @dataclass(frozen=True, repr=False)

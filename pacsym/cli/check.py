@@ -153,4 +153,8 @@ def _as_line(name: object, row: dict[str, Any]) -> str:
     else:
         note = row["reason"].partition("\n")[0]
     line = f"{row['status']:<10} {label}: {note}"
+    if row["status"] != "error":
+        line += f"\n{'':<10} {row['claim']}"
+        for key in ("given", "integers"):
+            line += f"\n{'':<10} {key}: {', '.join(row[key])}" if row[key] else ""
     return f"{line}\n{row['explanation']}\n" if "explanation" in row else line

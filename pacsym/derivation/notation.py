@@ -31,8 +31,9 @@ from pacsym.syntax.latex.names import name_to_latex
 from pacsym.syntax.latex.printer import to_latex
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.reading import read, read_term
+from pacsym.syntax.sympy_reader import is_scalar_operation
 from pacsym.syntax.sympy_symbols import symbols_of
-from pacsym.syntax.sympy_terms import is_readable, to_sympy
+from pacsym.syntax.sympy_terms import to_sympy
 
 _CALL = re.compile(r"\b([A-Za-z_]\w*)\s*\(")
 # The suffix keeps a stand-in apart from the user's variables.
@@ -188,7 +189,7 @@ def _stand_in(key: str) -> str:
 
 def _unreadable_parts(expr: sympy.Basic) -> Iterator[sympy.Expr]:
     """The largest subexpressions that have no term."""
-    if isinstance(expr, sympy.Expr) and not is_readable(expr):
+    if isinstance(expr, sympy.Expr) and not is_scalar_operation(expr):
         yield expr
         return
     inner = [part for argument in expr.args for part in _unreadable_parts(argument)]

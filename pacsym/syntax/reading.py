@@ -6,10 +6,8 @@ SymPy and the LaTeX reader are imported only when the input needs them.
 from __future__ import annotations
 
 import numbers
-import re
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
@@ -24,9 +22,12 @@ from pacsym.kernel.language.terms import (
     Term,
     Var,
     is_scalar,
-    variables,
 )
+from pacsym.syntax import habits
+from pacsym.syntax.declared import Declared
+from pacsym.syntax.indices import refuse_loose_index
 from pacsym.syntax.plain import to_plain
+from pacsym.syntax.sources import Reading, Ready, Source, Text, read_sources
 
 if TYPE_CHECKING:
     import sympy
@@ -52,29 +53,19 @@ def parse(text: str, syntax: str = "auto") -> sympy.Basic:
     return to_sympy(read(text, syntax))
 
 
-def read(item: object, syntax: str = "auto", given: Iterable[Formula] = ()) -> Term | Formula:
-    """Read a term or a chain. `given` can show that the limits of a SymPy sum are in order."""
-    if syntax not in SYNTAXES:
-        raise InputError(f"unknown syntax {syntax!r}: choose from {', '.join(SYNTAXES)}")
-    if isinstance(item, Num | Var | App | Formula):
-        return item
-    if isinstance(item, Relation):
-        return Formula((item.left, item.right), (item.sign,))
-    if isinstance(item, numbers.Real | Decimal) and not (
-        isinstance(item, numbers.Rational) or is_sympy(item)
-    ):
-        return _decimal(str(item))
-    if not isinstance(item, str):
-        from pacsym.syntax.sympy_terms import from_sympy
+def read(
+    item: object,
+    syntax: str = "auto",
+    given: Iterable[Formula] = (),
+    declared: Declared | None = None,
+) -> Term | Formula:
+    """Read a term, a condition or a declaration, as the declarations and entries of `given` steer.
 
-        return from_sympy(_as_sympy(item), given)
-    with suppress(UnicodeError):  # In an ASCII locale, UTF-8 arguments arrive as escaped bytes.
-        item = item.encode(errors="surrogateescape").decode()
-    if syntax == "latex" or (syntax == "auto" and _looks_like_latex(item)):
-        from pacsym.syntax.latex.reader import parse_latex
-
-        return parse_latex(item)
-    return parser.parse(item, _functions_of(given))
+    `given` can also show that the limits of a SymPy sum are in order.
+    """
+    given = tuple(given)
+    known = Declared.of(given) | (declared or Declared())
+    return _read_all([item], syntax, known, given).lines[0]
 
 
 def read_term(item: object, syntax: str = "auto", given: Iterable[Formula] = ()) -> Term:
@@ -84,16 +75,21 @@ def read_term(item: object, syntax: str = "auto", given: Iterable[Formula] = ())
 
 
 def read_formula(item: object, syntax: str = "auto", given: Iterable[Formula] = ()) -> Formula:
-    if not isinstance(formula := read(item, syntax, given), Formula):
+    return as_formula(read(item, syntax, given))
+
+
+def as_formula(line: Term | Formula) -> Formula:
+    if not isinstance(line, Formula):
         raise InputError(
-            f"{to_plain(formula)!r} has no relation: compare two sides with <=, <, >=, >, = or !="
+            f"{to_plain(line)!r} has no relation: compare two sides with <=, <, >=, >, = or !="
         )
-    return formula
+    return line
 
 
 def read_name(item: object, syntax: str = "auto") -> str:
     """The name of a variable, from text or a symbol."""
     if isinstance(item, str) and item.isascii() and item.strip().isidentifier():
+        habits.refuse_lost_backslash(item)
         return parser.parse_name(item)
     if not isinstance(variable := read(item, syntax), Var):
         raise InputError(f"{to_plain(variable)!r} is not the name of a variable")
@@ -109,8 +105,8 @@ def read_statement(
     >>> [to_plain(formula) for formula in statement.given], statement.integers
     (['m > d - 1'], ('m', 'd'))
     """
-    formulas, names = read_context(given, integers, syntax, about=[claim])
-    statement = Statement(read_formula(claim, syntax, formulas), formulas, names)
+    (line,), formulas, names = read_together([claim], given, integers, syntax)
+    statement = Statement(as_formula(line), formulas, names)
     if not is_scalar(statement):
         from pacsym.syntax.sorting import checked_signature
 
@@ -122,11 +118,27 @@ def read_context(
     given: object, integers: object, syntax: str = "auto", about: Iterable[object] = ()
 ) -> tuple[tuple[Formula, ...], tuple[str, ...]]:
     """The givens and the integers, with what the symbols in them and in `about` assume."""
-    about, conditions = list(about), [part for item in as_list(given) for part in _conjuncts(item)]
+    return read_together(list(about), given, integers, syntax)[1:]
+
+
+def read_together(
+    items: list[object],
+    given: object,
+    integers: object,
+    syntax: str = "auto",
+    declared: Declared | None = None,
+) -> tuple[list[Term | Formula], tuple[Formula, ...], tuple[str, ...]]:
+    """The items, the givens and the integers, read so that a name means one thing in them all.
+
+    What the notation itself declares (a bold letter, a SymPy function) joins the givens.
+    """
+    conditions = [part for item in as_list(given) for part in _conjuncts(item)]
+    if isinstance(integers, str):
+        habits.refuse_lost_backslash(integers)
     listed = as_list(integers.replace(",", " ").split() if isinstance(integers, str) else integers)
     names = [read_name(item, syntax) for item in listed]
     assumed: list[Formula] = []
-    if any(map(is_sympy, everything := [*about, *conditions, *listed])):
+    if any(map(is_sympy, everything := [*items, *conditions, *listed])):
         from pacsym.syntax.sympy_symbols import assumptions_of, symbols_of
 
         for name, symbol in symbols_of(*everything).items():
@@ -135,36 +147,43 @@ def read_context(
             names += [name] if is_integer else []
         # SymPy turns `m > 0` into true for a positive m, and the assumption stands in for it.
         # With a claim in text, that symbol might be nowhere else to be seen.
-        if assumed and all(map(is_sympy, about)):
+        if assumed and all(map(is_sympy, items)):
             conditions = [item for item in conditions if item is not sys.modules["sympy"].true]
-    formulas: list[Formula] = []
-    texts = (to_plain(item) if isinstance(item, Formula) else item for item in conditions)
-    functions = parser.declared_functions(text for text in texts if isinstance(text, str))
-    declared = [Formula.of(App("function", (Var(name),))) for name in functions]
-    for item in conditions:
-        formulas.append(read_formula(item, syntax, [*declared, *formulas, *assumed]))
-    if syntax == "auto":
-        _refuse_split_names([*about, *conditions], formulas)
-    formulas += [fact for fact in assumed if fact not in formulas]
-    return tuple(formulas), tuple(dict.fromkeys(names))
+    found = _read_all([*conditions, *items], syntax, declared or Declared(), assumed, names)
+    formulas = [as_formula(line) for line in found.lines[: len(conditions)]]
+    lines = found.lines[len(conditions) :]
+    if found.subscripted:
+        refuse_loose_index(lines, formulas, found.subscripted)
+    formulas += [fact for fact in (*assumed, *found.implied) if fact not in formulas]
+    return lines, tuple(formulas), tuple(dict.fromkeys(names))
 
 
-def _functions_of(given: Iterable[Formula]) -> frozenset[str]:
-    return parser.declared_functions(to_plain(formula) for formula in given if not formula.signs)
+def _read_all(
+    items: Sequence[object],
+    syntax: str,
+    declared: Declared,
+    facts: Sequence[Formula],
+    integers: Sequence[str] = (),
+) -> Reading:
+    if syntax not in SYNTAXES:
+        raise InputError(f"unknown syntax {syntax!r}: choose from {', '.join(SYNTAXES)}")
+    return read_sources([_source(item, syntax) for item in items], declared, facts, integers)
 
 
-def _refuse_split_names(items: list[object], given: list[Formula]) -> None:
-    """`KL` is one name in a plain given, and would be a product in a LaTeX claim beside it."""
-    words = {name for formula in given for name in variables(*formula.terms) if len(name) > 1}
-    for text in (item for item in items if isinstance(item, str) and _looks_like_latex(item)):
-        if spelt := words.intersection(re.findall(r"(?<![\\A-Za-z])[A-Za-z]+", text)):
-            reading = read(text)
-            terms = reading.terms if isinstance(reading, Formula) else (reading,)
-            if word := min(spelt.difference(variables(*terms)), default=None):
-                raise InputError(
-                    f"{word} is one name in plain text, but a product in LaTeX: "
-                    rf"write \mathrm{{{word}}} there"
-                )
+def _source(item: object, syntax: str) -> Source:
+    if isinstance(item, str):
+        return Text.of(item, syntax)
+    if isinstance(item, Num | Var | App | Formula):
+        return Ready(item)
+    if isinstance(item, Relation):
+        return Ready(Formula((item.left, item.right), (item.sign,)))
+    if isinstance(item, numbers.Real | Decimal) and not (
+        isinstance(item, numbers.Rational) or is_sympy(item)
+    ):
+        return Ready(_decimal(str(item)))
+    from pacsym.syntax.sympy_reader import Expression
+
+    return Expression(_as_sympy(item))
 
 
 def as_list(items: object) -> list[Any]:
@@ -185,10 +204,6 @@ def is_sympy(item: object) -> bool:
 def _conjuncts(item: Any) -> list[object]:
     is_and = is_sympy(item) and isinstance(item, sys.modules["sympy"].And)
     return list(item.args) if is_and else [item]
-
-
-def _looks_like_latex(text: str) -> bool:
-    return not text.isascii() or any(sign in text for sign in "\\{}")
 
 
 def _decimal(digits: str) -> Term:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import sympy
 from sympy.core.facts import InconsistentAssumptions
 
@@ -48,10 +50,23 @@ def symbols_of(*items: object) -> dict[str, sympy.Symbol]:
     for item in items:
         if isinstance(item, sympy.Basic):
             # An index may share its name with a symbol in another item, but not in its own.
-            free = {symbol for symbol in item.free_symbols if isinstance(symbol, sympy.Symbol)}
-            _by_name({}, free.union(*(total.variables for total in item.atoms(sympy.Sum))))
+            free = _variables(item.free_symbols)
+            binders = item.atoms(sympy.Sum, sympy.Product)
+            _by_name({}, free.union(*(_variables(binder.variables) for binder in binders)))
+            for base in item.atoms(sympy.IndexedBase):
+                free.discard(base.label)
+                if base.assumptions0.keys() - sympy.Symbol("x", real=True).assumptions0.keys():
+                    raise InputError(
+                        f"the assumptions of {base} would be lost: state them as givens"
+                    )
             _by_name(found, free)
     return dict(sorted(found.items()))
+
+
+def _variables(parts: Iterable[sympy.Basic]) -> set[sympy.Symbol]:
+    """The symbols, with an integer one for each `Idx`."""
+    parts = (sympy.Symbol(p.name, integer=True) if isinstance(p, sympy.Idx) else p for p in parts)
+    return {part for part in parts if isinstance(part, sympy.Symbol)}
 
 
 def _by_name(found: dict[str, sympy.Symbol], symbols: set[sympy.Symbol]) -> dict[str, sympy.Symbol]:

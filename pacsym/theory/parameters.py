@@ -13,6 +13,7 @@ from pacsym.kernel.numeric import numbers
 from pacsym.kernel.numeric.evaluate import Undefined, judge, refine, value
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.reading import read_term
+from pacsym.syntax.sympy_objects import symbol
 from pacsym.syntax.sympy_symbols import symbols_of
 from pacsym.syntax.sympy_terms import to_sympy
 
@@ -21,7 +22,8 @@ Parameter: TypeAlias = Any
 
 # No assumptions, so that these are the symbols of `parse` and `solve`, and `eps > 0` stays a
 # relation. A theorem's hypotheses are its givens.
-C, K, alpha, beta, c, d, delta, eps, h, m, n = sympy.symbols("C K alpha beta c d delta eps h m n")
+C, K, alpha, beta, c, d, delta, h, m, n = sympy.symbols("C K alpha beta c d delta h m n")
+eps = symbol("eps")
 
 
 def parameter(

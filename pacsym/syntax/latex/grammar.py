@@ -36,7 +36,7 @@ _FENCES = {r"\lfloor": "floor", r"\lceil": "ceil", r"\lvert": "abs"}
 _TIMES = ("*", r"\times", ".")
 _LOGARITHMS = words.commands("ln log lg")
 _ENDS = ("", "+", "-")
-_NAMED_OPERATORS = frozenset({*words.PREFIX_FUNCTIONS, *words.CALLS, r"\sum"}) - {r"\surd"}
+_NAMED_OPERATORS = frozenset({*words.PREFIX_FUNCTIONS, *words.CALLS, *sums.BINDERS}) - {r"\surd"}
 _DERIVATIVE = re.compile(r"d(\^\{\d\})?([A-Za-z]|\\[A-Za-z]+)?/d([A-Za-z]|\\[A-Za-z]+)(\^\{\d\})?")
 _ONE_PLUS = re.compile(r"1[-+]")
 _COEFFICIENT = re.compile(
@@ -285,12 +285,17 @@ class Grammar:
             while row.next == "(" and may_go_on and self.choose(2):
                 argument = app("mul", argument, self.factor(row))
             return argument, True
+        # Nobody writes sin 2x or cos πx for a multiple of sin 2 or cos π.
+        is_angle = head.text in words.TRIGONOMETRIC and (
+            row.at_number() or row.ahead().name == "pi"
+        )
         argument = self.factor(row)
         while row.next not in _ENDS:
             is_operator = row.next in (*_TIMES, "/")
             if row.ahead(is_operator).text in (*_NAMED_OPERATORS, head.text):
                 break
-            if (is_root and is_operator) or not self.choose(2):
+            goes_on = is_angle and bool(row.ahead().name)
+            if (is_root and is_operator) or not (goes_on or self.choose(2)):
                 break
             argument = self.extend(argument, row)
         return argument, False

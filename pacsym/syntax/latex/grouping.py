@@ -30,12 +30,19 @@ def is_sum(nodes: Sequence[Node]) -> bool:
 def without_gaps(nodes: Sequence[Node]) -> Nodes:
     """Drop alignment marks and line breaks, unless they part two formulas."""
     kept: list[Node] = []
-    gap = None
+    gap, is_broken = None, False
     joints = OPERATORS | SIGNS.keys() | {",", "."}
     for place, node in enumerate(nodes):
         if node.text in GAPS:
-            gap = node
+            gap, is_broken = node, node.text == r"\\" or (is_broken and gap is not None)
             continue
+        # Many books end a line with a sign, and repeat that sign to start the next.
+        if gap and is_broken and kept and node.text in OPERATORS | SIGNS.keys():
+            if kept[-1].text == node.text:
+                gap = None
+                continue
+            if kept[-1].text == "-" and node.text == "+":
+                raise Unreadable("the signs around this line break differ: keep one", node.at)
         if gap and kept and kept[-1].text not in joints:
             row = split(nodes[place:], [r"\\"])[0][0]
             starts_anew = node.text == "-" and _has_relation(row) and _has_relation(kept)

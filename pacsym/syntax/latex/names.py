@@ -17,6 +17,9 @@ ACCENTS = {name: f"\\{name}" for name in ("hat", "bar", "tilde", "dot", "vec", "
 }
 # The suffix of each mark that is set high, with its LaTeX.
 MARKS = {"prime": "'", "star": "^{*}"}
+# Subscripts that are words, whatever indices their letters may be.
+_LABELS = "min max opt vc kl erm avg err emp new old in out lo hi low high tot ls ub lb eff sup inf"
+LABELS = frozenset(_LABELS.split())
 # Letters that are taken for functions when a bracket follows.
 FUNCTION_LETTERS = frozenset({"f", "g", "h", "O", "o", "Gamma", "Omega", "Theta"})
 

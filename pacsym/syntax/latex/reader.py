@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 from typing import TypeVar
 
 from pacsym.kernel import limits
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import SIGNS, Formula, Term
-from pacsym.syntax.latex import grouping
-from pacsym.syntax.latex.grammar import Grammar
+from pacsym.syntax.declared import Declared
+from pacsym.syntax.indices import with_domains
+from pacsym.syntax.latex import doubts, grouping
+from pacsym.syntax.latex.conditions import LOGIC
 from pacsym.syntax.latex.printer import to_latex
+from pacsym.syntax.latex.survey import survey, with_phrases
+from pacsym.syntax.latex.symbols import UPRIGHT
 from pacsym.syntax.latex.tokens import Node, Nodes, Unreadable, tokenize
-from pacsym.syntax.latex.tree import build, source
-from pacsym.syntax.latex.vocabulary import FUNCTION_WORDS, GAPS, GREEK_WORDS
+from pacsym.syntax.latex.tree import build
+from pacsym.syntax.latex.vocabulary import GAPS, GREEK_WORDS
+from pacsym.syntax.latex.wide import WideGrammar
 
 _Reading = TypeVar("_Reading")
 
@@ -24,46 +31,79 @@ _WRAPPING = re.compile(
     rf"\\(?:begin|end)\{{{_ENVIRONMENTS}\*?\}}|\A\s*(?:\$\$?|\\[\[(])|(?:\$\$?|\\[\])])[\s.,]*\Z"
 )
 _TRAILING = GAPS | {".", ",", ";", r"\tag"}
+_LETTERING = re.compile(r"\\(math[a-z]+|text[a-z]*|operatorname\*?|rm)\s*\{?\s*$")
 
 
-def parse_latex(text: str) -> Term | Formula:
-    r"""Read a term, or a chain of relations.
+def parse_latex(text: str, declared: Declared | None = None) -> Term | Formula:
+    r"""Read a term or a condition.
 
     >>> from pacsym.syntax.plain import to_plain
     >>> to_plain(parse_latex(r"(1-ε)^m \le e^{-\epsilon m}"))
     '(1 - eps)^m <= exp(-eps*m)'
+    >>> to_plain(parse_latex(r"a_1 \le \max_{1 \le t \le T} a_t"))
+    'a[1] <= max(a[t] for t in 1..T)'
     """
-    if len(text) > limits.FORMULA_CHARACTERS:
-        raise InputError(f"the formula is longer than {limits.FORMULA_CHARACTERS} characters")
+    declared = survey_latex(text, declared or Declared())
+    return with_domains(read_latex(text, declared), [], declared)
+
+
+def survey_latex(text: str, declared: Declared) -> Declared:
+    """What is declared, with what the text itself shows."""
+    with _pointing_into(text):
+        return declared | survey(_nodes(text, declared.names))
+
+
+def read_latex(text: str, declared: Declared) -> Term | Formula:
+    """One of a statement's formulas, after all are surveyed. A binder's domain may be left open."""
     # Unicode without a backslash or brace was not typed for TeX, so e^(-εm) means what it says.
     forgiving = not text.isascii() and not any(sign in text for sign in "\\{}")
-    try:
+    with _pointing_into(text):
         if forgiving:
-            _check_plain_habits(text)
-        nodes = build(tokenize(_WRAPPING.sub(lambda found: " " * len(found[0]), text)))
-        found = readings(lambda choose: _formula(nodes, Grammar(choose, forgiving)))
+            doubts.refuse_plain_habits(text, declared)
+        nodes = _nodes(text, declared.names)
+        doubts.refuse_doubtful(text, nodes, declared)
+
+        def read(choose: grouping.Choose) -> Term | Formula:
+            grammar = WideGrammar(choose, forgiving, declared)
+            grammar.allows_open_domains = True
+            return _formula(nodes, grammar)
+
+        found = readings(read)
         _check_sizes(text)
-    except Unreadable as error:
-        start = max(0, error.at - 50)
-        shown = "".join(c if c.isprintable() else " " for c in text[start : error.at + 30])
-        raise InputError(f"{error}\n  {shown}\n  {' ' * (error.at - start)}^") from None
     if len(found) > 1:
         spellings = "".join(f"\n  {to_latex(reading)}" for reading in found[:4])
         raise InputError(f"the formula is ambiguous: write the one that you mean{spellings}")
     return found[0]
 
 
-def _check_plain_habits(text: str) -> None:
-    """Refuse what means one thing in plain text and another in TeX."""
-    if found := re.search(r"\S!=", text):
-        raise Unreadable("write ≠, or put a space between ! and =", found.end() - 2)
-    if found := re.search(r"\bgamma\(", text):
-        raise Unreadable("write Γ(...) for the function, or γ·(...) for a product", found.start())
-    for found in re.finditer(r"([_^])([A-Za-zα-ωϵ]{2,})", text):
-        if found[2] not in (*FUNCTION_WORDS, *GREEK_WORDS):
-            mark, letters = found.groups()
-            spellings = f"{mark}({letters}) or {mark}{letters[0]}·{letters[1:]}"
-            raise Unreadable(f"{found[0]} is ambiguous: write {spellings}", found.start())
+@contextmanager
+def _pointing_into(text: str) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        start = max(0, error.at - 50)
+        shown = "".join(c if c.isprintable() else " " for c in text[start : error.at + 30])
+        raise InputError(f"{error}\n  {shown}\n  {' ' * (error.at - start)}^") from None
+    except RecursionError:
+        raise InputError("the formula nests too deeply: split it up") from None
+
+
+@lru_cache(maxsize=64)
+def _nodes(text: str, names: frozenset[str]) -> Nodes:
+    """The tree of a text, in which a declared word is one name and not a product."""
+    if len(text) > limits.FORMULA_CHARACTERS:
+        raise InputError(f"the formula is longer than {limits.FORMULA_CHARACTERS} characters")
+    text = _WRAPPING.sub(lambda found: " " * len(found[0]), text)
+    tokens: list[Node] = []
+    done = 0
+    for run in re.finditer(r"(?<![\\A-Za-z])[A-Za-z]{2,}", text):
+        start, end = run.span()
+        is_word = run[0] in names or (run[0] in UPRIGHT and text[end : end + 1] == "(")
+        if is_word and run[0] not in GREEK_WORDS and not _LETTERING.search(text[:start][-20:]):
+            tokens += tokenize(text[done:start], done)
+            tokens += [token._replace(at=start) for token in tokenize(rf"\mathrm{{{run[0]}}}")]
+            done = end
+    return build(tokens + tokenize(text[done:], done))
 
 
 def _check_sizes(text: str) -> None:
@@ -110,26 +150,14 @@ def _answering(answers: list[int], pending: list[list[int]]) -> grouping.Choose:
     return choose
 
 
-def _as_chain(nodes: Nodes) -> Nodes:
-    r"""`x \in (0, 1]` as `0 < x \le 1`. Anything else is left as it is."""
-    if len(nodes) < 3 or nodes[-2].text != r"\in" or nodes[-1].closer not in (")", "]"):
-        return nodes
-    interval = nodes[-1]
-    ends = grouping.split(interval.args[0], [","])[0]
-    if len(ends) != 2 or any(node.text in SIGNS for node in nodes):
-        return nodes
-    low = (*ends[0], Node("<" if interval.text == "(" else "<=", interval.at))
-    high = (Node("<" if interval.closer == ")" else "<=", interval.at), *ends[1])
-    has_low, has_high = source(ends[0]) != r"-\infty", source(ends[1]).lstrip("+") != r"\infty"
-    return low * has_low + nodes[:-2] + high * has_high if has_low or has_high else nodes
-
-
-def _formula(nodes: Nodes, grammar: Grammar) -> Term | Formula:
+def _formula(nodes: Nodes, grammar: WideGrammar) -> Term | Formula:
     nodes = grouping.open_statements(nodes)
     while nodes and nodes[-1].text in _TRAILING:
         nodes = nodes[:-1]
-    nodes = grouping.without_gaps([node for node in nodes if node.text != r"\tag"])
-    sides, signs = grouping.split(_as_chain(nodes), list(SIGNS))
+    nodes = tuple(node for node in nodes if node.text != r"\tag")
+    if LOGIC.intersection(node.text for node in with_phrases(nodes)) - SIGNS.keys():
+        return Formula.of(grammar.condition(nodes, 0))
+    sides, signs = grouping.split(grouping.without_gaps(nodes), list(SIGNS))
     places = [signs[0].at if signs else 0, *(sign.at for sign in signs)]
     terms = tuple(map(grammar.read, sides, places))
     return Formula(terms, tuple(sign.text for sign in signs)) if signs else terms[0]

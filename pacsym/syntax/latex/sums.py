@@ -11,6 +11,8 @@ from pacsym.syntax.latex.cursor import Cursor
 from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra
 from pacsym.syntax.latex.tree import walk
 
+BINDERS = (r"\sum", r"\prod", r"\sup", r"\inf", r"\int")
+
 
 def limits(
     head: Node, scripts: dict[str, Node], read: Callable[[Nodes, int], Term]
@@ -26,9 +28,7 @@ def limits(
         index, low, high = (read(part, head.at) for part in (*parts, scripts["^"].args[0]))
     elif len(signs) == 2 and "==" not in signs and "^" not in scripts:
         low, index, high = (read(part, head.at) for part in parts)
-        low = app("add", _rounded("floor", low), number(1)) if signs[0] == "<" else low
-        high = app("sub", _rounded("ceil", high), number(1)) if signs[1] == "<" else high
-        low, high = _rounded("ceil", low), _rounded("floor", high)
+        low, high = first_above(low, signs[0] == "<"), last_below(high, signs[1] == "<")
     else:
         raise NotAlgebra(r"a sum needs both ends, as in \sum_{i=0}^{d}", head.at)
     if not isinstance(index, Var):
@@ -36,11 +36,23 @@ def limits(
     return index.name, low, high
 
 
+def first_above(end: Term, strictly: bool) -> Term:
+    return app("add", _rounded("floor", end), number(1)) if strictly else _rounded("ceil", end)
+
+
+def last_below(end: Term, strictly: bool) -> Term:
+    return app("sub", _rounded("ceil", end), number(1)) if strictly else _rounded("floor", end)
+
+
+def has_binder(nodes: Nodes) -> bool:
+    return any(node.text == r"\sum" for node in walk(nodes))
+
+
 def takes_next_term(row: Cursor, index: str, choose: grouping.Choose) -> bool:
     """Whether the term after a plus or minus is still under the sum."""
     later = grouping.split(row.nodes[row.position + 1 :], ["+", "-"])[0]
     for place, term in enumerate(later):
-        if any(node.text == r"\sum" for node in walk(term)):
+        if has_binder(term):
             return bool(place and choose(2))
         if any(node.name == index for node in walk(term)):
             return True
@@ -64,4 +76,4 @@ def _looks_whole(term: Term) -> bool:
             return value.denominator == 1
         case App("add" | "sub" | "mul" | "neg" | "pow", args):
             return all(map(_looks_whole, args))
-    return isinstance(term, Var) or term.op in ("floor", "ceil")
+    return isinstance(term, Var) or term.op in ("floor", "ceil", "oo", "card")

@@ -42,12 +42,20 @@ _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\s+|.", re.DOTALL)
 _SPELLINGS = (
     r"−–‐‑- ·⋅∙•∗\cdot ×\times ÷\div ∕⁄/ ≤⩽≦\le ≥⩾≧\ge ≠\ne ≈\approx ≔:= ∈\in ⇒⟹\implies ⇔⟺\iff "
     r"′’' ∣| ‖\| ⌊\lfloor ⌋\rfloor ⌈\lceil ⌉\rceil ⟨\langle ⟩\rangle √\surd ∛\surd_3 ∜\surd_4 "
-    r"∑\sum ∞\infty …\dots ℓ\ell ∆\Delta ɛ\epsilon ℯⅇe"
+    r"∑\sum ∞\infty …⋯\dots ℓ\ell ∆\Delta ɛ\epsilon ℯⅇe ∏\prod ∫\int ∀\forall ∃\exists ∉\notin "
+    r"∧\land ∨\lor ¬\lnot ∩\cap ∪\cup ⋂\bigcap ⋃\bigcup ∖\setminus ⊤\top ∥\| ∼\sim ±\pm 〈\langle "
+    r"〉\rangle ϖ\varpi"
 )
 _SIGNS = {
     sign: latex for signs, latex in re.findall(r"([^ -~]+)(\S+)", _SPELLINGS) for sign in signs
 } | dict.fromkeys("\u200b\u2061\u2062\ufeff", " ")
-_ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar"}
+_ACCENTS = {
+    "\u20d7": r"\vec",
+    "\u0302": r"\hat",
+    "\u0303": r"\tilde",
+    "\u0304": r"\bar",
+    "\u0305": r"\bar",
+}
 _GREEK_LETTER = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (\w+)")
 _ALPHABETS = {"SCRIPT": "cal", "DOUBLE-STRUCK": "bb", "BOLD": "bf", "FRAKTUR": "frak"}
 

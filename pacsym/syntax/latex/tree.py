@@ -12,12 +12,16 @@ from collections.abc import Iterator, Sequence
 from pacsym.kernel import limits
 from pacsym.syntax.latex import vocabulary as words
 from pacsym.syntax.latex.names import FUNCTION_LETTERS
-from pacsym.syntax.latex.printer import LATEX_SIGNS
+from pacsym.syntax.latex.phrases import LATEX_SIGNS
 from pacsym.syntax.latex.tokens import Node, Nodes, Unreadable, from_unicode
 
 _SPELT = {**words.FUNCTION_WORDS, **words.GREEK_WORDS}
 # Short words count only on their own: `mu` is Greek, but `amu` is a product.
-_EMBEDDED = sorted((word for word in _SPELT if len(word) > 2 or word == "ln"), key=len)
+# Nor is `cost` a cosine.
+_EMBEDDED = sorted(
+    (w for w in _SPELT if (len(w) > 2 or w == "ln") and _SPELT[w] not in words.TRIGONOMETRIC),
+    key=len,
+)
 _WORD = re.compile("|".join([*reversed(_EMBEDDED), "."]))
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _DEFINING = re.compile(r"def|Delta|triangle|!", re.IGNORECASE)
@@ -137,6 +141,8 @@ def _canonical(raw: Nodes) -> list[Node]:
         ahead = tuple(token.text for token in raw[position : position + 3])
         signs = next((run for run in (ahead, ahead[:2]) if run in words.LIGATURES), ())
         text = words.LIGATURES.get(signs) or words.SYNONYMS.get(node.text, node.text)
+        if ahead[:2] == (r"\textbf", "{") and len(source(_inside(raw[position + 1]))) == 1:
+            text = r"\mathbf"
         if ahead[:2] == ("!", "=") and spaced:
             signs, text = ahead[:2], "!="
         position += len(signs) or 1
@@ -325,11 +331,13 @@ class _Binder:
                 return (Node("{", node.at, (inside,), "}"),)
         if typed == "d" or (typed == "W" and node.text == r"\mathrm"):
             return (Node(r"\lambertw" if typed == "W" else r"\differential", node.at),)
+        if typed in ("Phi", r"\Phi") and node.text == r"\mathrm":
+            return (node._replace(args=((Node(r"\Phi", node.at),),), name="Phi"),)
         is_prose = node.text != r"\mathrm" and typed in words.FOREIGN_WORDS and typed.islower()
         if _NAME.fullmatch(typed) and node.text in (r"\mathrm", r"\text") and not is_prose:
             return (_word(typed, node),)
         if node.text == r"\mathrm" and not re.search("[A-Za-z]{3}", re.sub(r"\\\w+", "", typed)):
-            return (Node("{", node.at, (_sequence(content, self.depth + 1),), "}"),)
+            return self.group(Node("{", node.at, (content,), "}"), is_argument=False)
         return (Node(node.text if node.text in words.PROSE else r"\text", node.at, (tokens,)),)
 
     def command(self, node: Node) -> Nodes:
@@ -352,6 +360,8 @@ class _Binder:
             sign = args[1][0]
             is_definition = sign.text == "==" and _DEFINING.search(source(args[0]))
             return (sign._replace(text=":=" if is_definition else sign.text, args=(args[0],)),)
+        if node.text in (r"\mathbf", r"\mathbb") and source(args[0]) in (r"\Pr", r"\Var", r"\Cov"):
+            return args[0]
         if node.text in words.SUFFIXES and args[0] and args[0][0].name:
             letter, *scripts = args[0]
             if all(script.text in ("_", "'") for script in scripts):

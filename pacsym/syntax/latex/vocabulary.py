@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from pacsym.kernel.language.terms import FUNCTIONS
 from pacsym.syntax.latex.names import ACCENTS, GREEK
+from pacsym.syntax.spellings import SPELLINGS
 
 
 def commands(words: str) -> tuple[str, ...]:
@@ -41,6 +43,7 @@ _SPELLINGS = {
     r"\hat": "widehat",
     r"\bar": "overline",
     r"\tilde": "widetilde",
+    r"\vec": "overrightarrow",
     r"\mathbf": "boldsymbol bm pmb",
     r"\mathbb": "mathbbm mathds Bbb",
     r"\mathrm": "mathit mathsf mathtt mathnormal operatorname",
@@ -117,11 +120,12 @@ BRACKETS = {
 }
 # Functions that may stand before an argument without brackets, with their plain names.
 PREFIX_FUNCTIONS = {
-    **{f"\\{name}": name for name in ("log", "exp", "sinh", "cosh", "tanh")},
-    r"\ln": "log",
-    r"\lg": "log2",
-    r"\surd": "sqrt",
+    command: name
+    for name, row in SPELLINGS.items()
+    for command in commands(row.prefixes)
+    if name in FUNCTIONS
 }
+TRIGONOMETRIC = commands("sin cos tan arctan atan")
 # Functions that are spelt out, as in plain syntax, and always take brackets.
 CALLS = {
     f"\\{name}": name
@@ -134,7 +138,10 @@ FUNCTION_WORDS = {
 }
 _FOREIGN_WORDS = (
     "sin cos tan arcsin arccos arctan lim sup inf arg argmin argmax det dim mod gcd sign sgn sum "
-    "Pr Prob Var Cov poly and for if iff all where when then with else since or"
+    "Pr Prob Var Cov poly and for if iff all where when then with else since or "
+    # Functions outside the language, which would otherwise come apart into a product.
+    "asin acos asinh acosh atanh arsinh arcosh artanh arcsinh arccosh arctanh cot sec csc coth "
+    "sech csch sinc logit expit expm softmax softplus polylog"
 )
 FOREIGN_WORDS = frozenset(_FOREIGN_WORDS.split())
 NAME_WORDS = frozenset({"OPT", "opt", "LHS", "RHS", "ERM", "err", "VCdim", "Ldim", "size"})

@@ -1,0 +1,136 @@
+"""SymPy's objects for the language, and our own where SymPy has none or means something else."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import sympy
+from sympy.codegen import cfunctions
+from sympy.core.symbol import Str
+from sympy.logic.boolalg import Boolean
+
+from pacsym.kernel.language import terms
+from pacsym.kernel.language.parser import parse
+from pacsym.kernel.language.terms import App, Formula, Term, Var, subterms
+from pacsym.syntax.latex.names import name_to_latex
+from pacsym.syntax.latex.printer import Label, to_latex
+from pacsym.syntax.plain import to_plain
+from pacsym.syntax.spellings import SPELLINGS
+
+FUNCTIONS = {
+    name: getattr(sympy, row.sympy, None) or getattr(cfunctions, row.sympy)
+    for name, row in SPELLINGS.items()
+    if row.sympy and name in terms.FUNCTIONS
+}
+CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo}
+CONNECTIVES = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not}
+# The classes of sympy.stats, by name.
+MOMENTS = {"E": "Expectation", "Var": "Variance", "Cov": "Covariance", "Pr": "Probability"}
+
+
+class Symbol(sympy.Symbol):  # type: ignore[misc]
+    """Equal to SymPy's symbol of its name, but `eps` is typeset as a Greek letter.
+
+    SymPy hashes and sorts by the name of a class, so this one must have its parent's.
+    """
+
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        is_symbol = type(other) in (Symbol, sympy.Symbol)
+        return is_symbol and self._hashable_content() == other._hashable_content()  # type: ignore[attr-defined]
+
+    __hash__ = sympy.Symbol.__hash__
+
+    def _latex(self, printer: Any, **_: Any) -> str:
+        return name_to_latex(self.name)
+
+
+def symbol(name: str, **assumptions: bool | None) -> sympy.Symbol:
+    return (Symbol if "eps" in name.split("_") else sympy.Symbol)(name, **assumptions)
+
+
+class ForwardSum(sympy.Sum):  # type: ignore[misc]
+    """A sum that is 0 when its limits are reversed. SymPy's own then counts backwards."""
+
+    def doit(self, **hints: Any) -> sympy.Expr:
+        if any((high - low).is_negative for _, low, high in self.limits):
+            return sympy.S.Zero
+        if len(self.limits) > 1:
+            index, low, high = self.limits[-1]
+            if (high - low).is_Integer:
+                inner = ForwardSum(self.function, *self.limits[:-1])
+                parts = (inner.subs(index, low + step) for step in range(high - low + 1))
+                return sympy.Add(*(part.doit(**hints) for part in parts))
+        return super().doit(**hints)
+
+    def _eval_evalf(self, prec: int) -> sympy.Expr | None:
+        total = self.doit() if self.is_number else self
+        return None if total.has(ForwardSum) else total._eval_evalf(prec)
+
+
+class ForwardProduct(sympy.Product):  # type: ignore[misc]
+    """A product that is 1 when its limits are reversed."""
+
+    def doit(self, **hints: Any) -> sympy.Expr:
+        if any((high - low).is_negative for _, low, high in self.limits):
+            return sympy.S.One
+        return super().doit(**hints)
+
+
+class StandIn(sympy.Expr, Boolean):  # type: ignore[misc]
+    """What SymPy has no object for, such as a maximum over a set or a declaration.
+
+    It prints as the formula, takes `subs` for its free names, and is read back as it was.
+    """
+
+    __slots__ = ()
+    is_commutative = True
+
+    @classmethod
+    def of(cls, term: Term, values: Mapping[str, sympy.Expr]) -> StandIn:
+        return cls(
+            Str(to_plain(term)),
+            Str(" ".join(_called(term))),
+            Str(" ".join(values)),
+            *values.values(),
+        )
+
+    @property
+    def typed(self) -> Term:
+        line = parse(self.args[0].name, frozenset(self.args[1].name.split()))
+        return line.condition if isinstance(line, Formula) else line
+
+    @property
+    def values(self) -> dict[str, sympy.Expr]:
+        return dict(zip(self.args[2].name.split(), self.args[3:], strict=True))
+
+    @property
+    def is_number(self) -> bool:
+        return False
+
+    def _changed(self) -> dict[str, sympy.Expr]:
+        return {name: value for name, value in self.values.items() if str(value) != name}
+
+    def _sympystr(self, printer: Any) -> str:
+        shown = {name: printer._print(value) for name, value in self._changed().items()}
+        named = {name: Var(text if text.isalnum() else f"({text})") for name, text in shown.items()}
+        return to_plain(terms.substitute(self.typed, named))
+
+    def _pretty(self, printer: Any) -> Any:
+        return printer.emptyPrinter(self)
+
+    def _latex(self, printer: Any, **_: Any) -> str:
+        labels = {
+            name: Label(printer._print(value) if value.is_Atom else f"({printer._print(value)})")
+            for name, value in self._changed().items()
+        }
+        latex = to_latex(self.typed, labels)
+        is_open = (bind := terms.binding(self.typed)) and bind.kind not in ("all", "any")
+        return rf"\left({latex}\right)" if is_open else latex
+
+
+def _called(term: Term) -> list[str]:
+    calls = (part for part in subterms(term) if isinstance(part, App) and part.op == "call")
+    return sorted({name for call in calls for name in terms.variables(call.args[0])})

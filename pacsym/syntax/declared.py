@@ -29,6 +29,9 @@ class Declared(NamedTuple):
     counters: frozenset[str] = _NONE
     # Letters that are set in bold or under an arrow.
     bold: frozenset[str] = _NONE
+    # Letters that stand before a bracket as a function would, and letters that stand alone.
+    applied: frozenset[str] = _NONE
+    numbers: frozenset[str] = _NONE
     # Built-in functions that the statement shows to be meant, where their letter has other uses.
     standard: frozenset[str] = _NONE
 

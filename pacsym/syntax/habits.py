@@ -84,16 +84,21 @@ def _lists(text: str) -> Iterator[tuple[int, str]]:
         yield call.end(), "".join(kept)
 
 
-def refuse_plain_habits(text: str, line: Term | Formula, integers: Collection[str]) -> None:
+def refuse_plain_habits(
+    text: str, line: Term | Formula, integers: Collection[str], is_given: bool
+) -> None:
     """What plain syntax reads in one way, and a mathematician in another."""
     for found in re.finditer(r"(?<![\w^.])(\w+)!=|\)!=", text) if "!=" in text else ():
         left, rest = found[1] or "", text[found.end() :]
-        is_whole = left.isdigit() or left in (*"dijklmnrN", *integers)
+        is_whole = left.isdigit() or left in (*"ijklmnN", *integers)
         if not left:
             is_whole = bool(re.search(r"(?<!\w)\([^()]*$", text[: found.start()]))
-        is_filter = re.search(r"\b(if|and)\s+$", text[: found.start()]) and " for " in text
+        is_condition = re.search(r"\b(if|and)\s+$", text[: found.start()]) and " for " in text
+        is_condition = is_condition or (
+            is_given and left.isalpha() and re.fullmatch(r"\s*\w+\s*", rest)
+        )
         is_never_factorial = re.match(r"\s*(0(?![\d.])|-)", rest)
-        may_be = (is_whole and not is_filter) or re.search(r"\b(gamma|factorial)\(", rest)
+        may_be = (is_whole and not is_condition) or re.search(r"\b(gamma|factorial)\(", rest)
         if may_be and not is_never_factorial:
             problem = "this is a factorial or 'not equal': write factorial(...) =, or space out !="
             fail(problem, text, found.end() - 2)

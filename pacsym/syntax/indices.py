@@ -42,7 +42,7 @@ def split_name(name: str) -> tuple[str, list[str]]:
     return "_".join(stem), [part for part in rest if part not in _DECORATIONS]
 
 
-def subscripted(lines: Iterable[Formula | Term]) -> dict[str, str]:
+def subscripted(lines: Iterable[Formula | Term]) -> list[tuple[str, str]]:
     """Each name whose subscript has the index of a binder around it, with that index."""
     lines = list(lines)
     scopes = [
@@ -51,12 +51,12 @@ def subscripted(lines: Iterable[Formula | Term]) -> dict[str, str]:
     for term in (terms_of(line)[0] for line in lines):
         if isinstance(term, App) and term.op == "let":
             scopes += [(name, term.args[1]) for name in parameters(term.args[0])]
-    return {
-        name: index
+    return [
+        (name, index)
         for index, body in scopes
         for name in variables(body)
         if name != index and any(index in _letters(part) for part in split_name(name)[1])
-    }
+    ]
 
 
 def _letters(part: str) -> list[str]:

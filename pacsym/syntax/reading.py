@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numbers
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
@@ -27,7 +27,7 @@ from pacsym.syntax import habits
 from pacsym.syntax.declared import Declared
 from pacsym.syntax.indices import refuse_loose_index
 from pacsym.syntax.plain import to_plain
-from pacsym.syntax.sources import Reading, Ready, Source, Text, read_sources
+from pacsym.syntax.sources import Ready, Source, Text, read_sources
 
 if TYPE_CHECKING:
     import sympy
@@ -65,7 +65,7 @@ def read(
     """
     given = tuple(given)
     known = Declared.of(given) | (declared or Declared())
-    return _read_all([item], syntax, known, given).lines[0]
+    return read_sources([_source(item, syntax)], known, given, ()).lines[0]
 
 
 def read_term(item: object, syntax: str = "auto", given: Iterable[Formula] = ()) -> Term:
@@ -149,7 +149,10 @@ def read_together(
         # With a claim in text, that symbol might be nowhere else to be seen.
         if assumed and all(map(is_sympy, items)):
             conditions = [item for item in conditions if item is not sys.modules["sympy"].true]
-    found = _read_all([*conditions, *items], syntax, declared or Declared(), assumed, names)
+    sources = [_source(item, syntax) for item in conditions]
+    sources = [s._replace(is_given=True) if isinstance(s, Text) else s for s in sources]
+    sources += [_source(item, syntax) for item in items]
+    found = read_sources(sources, declared or Declared(), assumed, names)
     formulas = [as_formula(line) for line in found.lines[: len(conditions)]]
     lines = found.lines[len(conditions) :]
     if found.subscripted:
@@ -158,19 +161,9 @@ def read_together(
     return lines, tuple(formulas), tuple(dict.fromkeys(names))
 
 
-def _read_all(
-    items: Sequence[object],
-    syntax: str,
-    declared: Declared,
-    facts: Sequence[Formula],
-    integers: Sequence[str] = (),
-) -> Reading:
+def _source(item: object, syntax: str) -> Source:
     if syntax not in SYNTAXES:
         raise InputError(f"unknown syntax {syntax!r}: choose from {', '.join(SYNTAXES)}")
-    return read_sources([_source(item, syntax) for item in items], declared, facts, integers)
-
-
-def _source(item: object, syntax: str) -> Source:
     if isinstance(item, str):
         return Text.of(item, syntax)
     if isinstance(item, Num | Var | App | Formula):

@@ -59,6 +59,7 @@ class Text(NamedTuple):
     is_latex: bool
     # Whether the syntax was told from the text, and not named by the caller.
     is_guessed: bool
+    is_given: bool = False
 
     @staticmethod
     def of(text: str, syntax: str) -> Text:
@@ -98,8 +99,8 @@ class Text(NamedTuple):
         if is_scalar(line := self.read(declared, ())) and "sum" not in self.text:
             return declared | Declared.of([line]) if re.search("Phi|erf", self.text) else declared
         found = indices.subscripted([line])
-        families = frozenset(indices.split_name(name)[0] for name in found)
-        shown = Declared(families=families, counters=frozenset(found.values()))
+        families = frozenset(indices.split_name(name)[0] for name, _ in found)
+        shown = Declared(families=families, counters=frozenset(index for _, index in found))
         return declared | shown | Declared.of([line])
 
     def read(self, declared: Declared, facts: Sequence[Formula]) -> Line:
@@ -125,13 +126,15 @@ def read_sources(
     declared = known
     for source in sources:
         declared |= source.names()
-    # Plain declarations first, so that LaTeX is surveyed with all the declared words.
-    for source in sorted(sources, key=lambda source: isinstance(source, Text) and source.is_latex):
+    for source in sorted(sources, key=_is_latex):  # LaTeX last: it needs all the declared words.
         declared = source.survey(declared)
     texts = [source for source in sources if isinstance(source, Text)]
     if any(text.is_latex for text in texts):
         definitions = [text.read(declared, ()) for text in texts if text.is_declaration]
         declared |= Declared.of([*definitions, *declared.declarations()])
+        others = [source.read(declared, facts) for source in sources if not _is_latex(source)]
+        numbers = variables(*(term for line in (*others, *facts) for term in terms_of(line)))
+        declared |= Declared(numbers=frozenset({*numbers, *integers}))
     lines: list[Line] = []
     for source in sources:
         relations = [line for line in (*lines, *facts) if isinstance(line, Formula) and line.signs]
@@ -160,6 +163,10 @@ def read_sources(
     return Reading(lines, implied.declarations(), subscripted)
 
 
+def _is_latex(source: Source) -> bool:
+    return isinstance(source, Text) and source.is_latex
+
+
 def _bare_names(term: Term) -> set[str]:
     """The names that stand somewhere in it with no index."""
     if not isinstance(term, App):
@@ -178,7 +185,7 @@ def _refuse_doubtful(
     for text, line in typed:
         habits.refuse_glued_index(text.text, line)
         if not text.is_latex:
-            habits.refuse_plain_habits(text.text, line, integers)
+            habits.refuse_plain_habits(text.text, line, integers, text.is_given)
             plain.update(variables(*terms_of(line)) if text.is_guessed else ())
         elif text.is_guessed and not text.is_declaration:
             _refuse_split_names(text.text, line, names)

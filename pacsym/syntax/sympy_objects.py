@@ -11,7 +11,7 @@ from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 
 from pacsym.kernel.language import terms
-from pacsym.kernel.language.parser import parse
+from pacsym.kernel.language.parser import DECLARATIONS, parse
 from pacsym.kernel.language.terms import App, Formula, Term, Var, subterms
 from pacsym.syntax.latex.names import name_to_latex
 from pacsym.syntax.latex.printer import Label, to_latex
@@ -79,23 +79,19 @@ class ForwardProduct(sympy.Product):  # type: ignore[misc]
         return super().doit(**hints)
 
 
-class StandIn(sympy.Expr, Boolean):  # type: ignore[misc]
+class StandIn(sympy.Basic):  # type: ignore[misc]
     """What SymPy has no object for, such as a maximum over a set or a declaration.
 
     It prints as the formula, takes `subs` for its free names, and is read back as it was.
     """
 
     __slots__ = ()
-    is_commutative = True
 
-    @classmethod
-    def of(cls, term: Term, values: Mapping[str, sympy.Expr]) -> StandIn:
-        return cls(
-            Str(to_plain(term)),
-            Str(" ".join(_called(term))),
-            Str(" ".join(values)),
-            *values.values(),
-        )
+    @staticmethod
+    def of(term: Term, values: Mapping[str, sympy.Expr]) -> StandIn:
+        kind = Condition if is_condition(term) else Quantity
+        texts = to_plain(term), " ".join(_called(term)), " ".join(values)
+        return kind(*map(Str, texts), *values.values())
 
     @property
     def typed(self) -> Term:
@@ -105,10 +101,6 @@ class StandIn(sympy.Expr, Boolean):  # type: ignore[misc]
     @property
     def values(self) -> dict[str, sympy.Expr]:
         return dict(zip(self.args[2].name.split(), self.args[3:], strict=True))
-
-    @property
-    def is_number(self) -> bool:
-        return False
 
     def _changed(self) -> dict[str, sympy.Expr]:
         return {name: value for name, value in self.values.items() if str(value) != name}
@@ -129,6 +121,21 @@ class StandIn(sympy.Expr, Boolean):  # type: ignore[misc]
         latex = to_latex(self.typed, labels)
         is_open = (bind := terms.binding(self.typed)) and bind.kind not in ("all", "any")
         return rf"\left({latex}\right)" if is_open else latex
+
+
+class Quantity(StandIn, sympy.Expr):  # type: ignore[misc]
+    __slots__ = ()
+    is_commutative = True
+    is_number = False
+
+
+class Condition(StandIn, Boolean):  # type: ignore[misc]
+    __slots__ = ()
+
+
+def is_condition(term: Term) -> bool:
+    words = (*terms.SIGNS, *CONNECTIVES, *DECLARATIONS, "all", "any", "in")
+    return isinstance(term, App) and term.op in (*words, "integer", "defined", "bounded")
 
 
 def _called(term: Term) -> list[str]:

@@ -14,7 +14,7 @@ from sympy.core.function import AppliedUndef
 from pacsym.kernel import limits
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language import terms
-from pacsym.kernel.language.parser import DECLARATIONS, check_height, parse_term
+from pacsym.kernel.language.parser import check_height, parse_term
 from pacsym.kernel.language.terms import (
     App,
     Formula,
@@ -37,6 +37,7 @@ from pacsym.syntax.sympy_objects import (
     ForwardProduct,
     ForwardSum,
     StandIn,
+    is_condition,
 )
 from pacsym.syntax.sympy_symbols import name_of, symbols_of
 from pacsym.syntax.sympy_terms import to_sympy
@@ -67,7 +68,7 @@ class Expression(NamedTuple):
 
     def read(self, declared: Declared, facts: Sequence[Formula]) -> Term | Formula:
         line = from_sympy(self.expr, facts)
-        for name, index in subscripted([line]).items():
+        for name, index in subscripted([line]):
             raise InputError(
                 f"the symbol {name} does not depend on the index {index}: "
                 "use an IndexedBase for a family, or give the symbol another name"
@@ -99,14 +100,7 @@ def from_sympy(expr: sympy.Basic, given: Iterable[Formula] = ()) -> Term | Formu
         if isinstance(expr, sympy.Rel):
             return _chain([reader.relation(expr)])
         term = check_height(reader.term(expr))
-        is_formula = isinstance(term, App) and term.op in (
-            *CONNECTIVES,
-            *DECLARATIONS,
-            "all",
-            "any",
-            "in",
-        )
-        return Formula.of(term) if is_formula else term
+        return Formula.of(term) if is_condition(term) else term
     except RecursionError:
         raise InputError("the expression nests too deeply: split it up") from None
 
@@ -163,7 +157,7 @@ class _Reader:
             return app("div", *(app("log", self.term(arg)) for arg in expr.args))
         if isinstance(expr, sympy.LambertW) and expr.args[1:] in ((), (0,), (-1,)):
             return app("lambertw", self.term(expr.args[0]), number(int(sum(expr.args[1:]))))
-        if type(expr) in _NAMES:
+        if type(expr) in _NAMES and not isinstance(expr, sympy.LambertW):
             return app(_NAMES[type(expr)], *map(self.term, expr.args))
         if expr is sympy.E or expr is sympy.pi:
             return app("e" if expr is sympy.E else "pi")

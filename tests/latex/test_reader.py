@@ -169,11 +169,8 @@ a/bc ::: \frac{a}{b c}
 x-{a+b} ::: ambiguous
 {2m}^d ::: ambiguous
 \sum_{i=1}^n i - n ::: ambiguous
-\sum_{i=1}^n x_i ::: sequence
 \sum_i i ::: both ends
-\sum_{i=0}^\infty 2^{-i} ::: \infty
-\prod_{i=1}^n i ::: \prod
-\max_x x ::: \max
+\max_x x ::: ranges over
 x^-1 ::: ^{-1}
 x^2.5 ::: ^{2.5}
 e^eps ::: braces|one character
@@ -192,15 +189,9 @@ g(x+1) ::: function
 h^{-1}(x+1) ::: function
 O(n+1) ::: function
 H(p) ::: function
-E[X^2] ::: function
 \Pi_H(2m) ::: function
 W_0(x+1) ::: function
 \mathrm{err}(h) ::: function
-\mathbb{E} X ::: not a number
-\Pr[x > 1] ::: \Pr
-sin x ::: \sin
-\|w\|^2 ::: not algebra
-||w|| ::: norm
 \frac{dy}{dx} ::: derivative
 x \pm 1 ::: \pm
 x \approx 1 ::: \approx

@@ -23,7 +23,13 @@ from pacsym.kernel.language.terms import (
 from pacsym.syntax.indices import OPEN_DOMAIN
 from pacsym.syntax.latex import grouping, sums
 from pacsym.syntax.latex.cursor import Cursor
-from pacsym.syntax.latex.survey import BIG_CONNECTIVES, QUANTIFIERS, bound_names, with_phrases
+from pacsym.syntax.latex.survey import (
+    BIG_CONNECTIVES,
+    QUANTIFIERS,
+    bound_names,
+    mentions,
+    with_phrases,
+)
 from pacsym.syntax.latex.symbols import Symbols
 from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra, Unreadable
 from pacsym.syntax.latex.tree import source, walk
@@ -252,8 +258,7 @@ class Conditions(Symbols):
         first, *more = _phrases(head)
         clauses = self.clause(first, kind, at, top)
         for phrase in more:
-            is_new = not set(bound_names(phrase)) & {clause.variable for clause in clauses}
-            if is_new and top is None and not any(node.text == "!=" for node in phrase):
+            if top is None and _binds_anew(phrase, [clause.variable for clause in clauses]):
                 clauses += self.clause(phrase, kind, at, None)
             else:
                 filters.append(phrase)
@@ -355,6 +360,17 @@ def _has_dots(nodes: Nodes) -> bool:
 
 def _has_sign(nodes: Nodes) -> bool:
     return any(node.text in (*SIGNS, *_MEMBERSHIP) for node in nodes)
+
+
+def _binds_anew(phrase: Nodes, names: list[str]) -> bool:
+    r"""Whether what follows a comma is one more variable, as `j \in D` is, and not a filter."""
+    own = bound_names(phrase)
+    if not own or set(own) & set(names) or any(node.text in ("!=", *_OR, *_AND) for node in phrase):
+        return False
+    is_between = sum(node.text in ("<", "<=") for node in phrase) > 1
+    is_bare = len(phrase) == 1 or phrase[1].text in (*SIGNS, *_MEMBERSHIP, ",")
+    has_domain = any(node.text in (r"\in", r"\dots") for node in phrase)
+    return is_between or (is_bare and (has_domain or not mentions(phrase, names)))
 
 
 def _phrases(head: Nodes) -> list[Nodes]:

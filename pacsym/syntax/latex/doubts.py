@@ -12,7 +12,7 @@ from pacsym.syntax.latex.tokens import Node, Nodes, Unreadable
 
 _KNOWN = {*words.FUNCTION_WORDS, *words.GREEK_WORDS, *words.NAME_WORDS, *words.FOREIGN_WORDS}
 _PARTS = sorted(
-    {*words.FUNCTION_WORDS, *words.GREEK_WORDS} - {"mu", "nu", "pi", "xi", "lg"}, key=len
+    (w for w in (*words.FUNCTION_WORDS, *words.GREEK_WORDS) if len(w) > 2 or w == "ln"), key=len
 )
 _PART = re.compile("|".join([*reversed(_PARTS), "."]))
 # Short words that nobody means as a product of their letters.

@@ -20,7 +20,9 @@ from pacsym.kernel.language.terms import (
     Var,
     binding,
     subterms,
+    variables,
 )
+from pacsym.syntax.indices import binders
 from pacsym.syntax.latex.names import FUNCTION_LETTERS, GREEK, name_to_latex, other_meaning
 from pacsym.syntax.latex.phrases import LATEX_SIGNS as LATEX_SIGNS
 from pacsym.syntax.latex.phrases import PHRASES, limits, phrase
@@ -61,7 +63,8 @@ def to_latex(item: Term | Relation | Formula, labels: Mapping[str, Label] | None
     """
     if isinstance(item, Relation):
         item = Formula((item.left, item.right), (item.sign,))
-    return _Place(labels or {}).write(item.condition if isinstance(item, Formula) else item)
+    term = item.condition if isinstance(item, Formula) else item
+    return _Place(labels or {}, frozenset(bind.variable for bind in binders([term]))).write(term)
 
 
 def _op(term: Term) -> str:
@@ -146,8 +149,7 @@ class _Place:
             return "-" + self.write(_without_minus(term))
         match term:
             case App(op, _) if op in PHRASES:
-                inner = {bind.variable for bind in filter(None, [binding(term)])}
-                return phrase(term, replace(self.enclosed, indices=self.indices | inner).write)
+                return phrase(term, self.enclosed.write)
             case App("add" | "sub" as op, (left, right)):
                 first = replace(self, before_term=_op(right) != "sum").write(left)
                 is_loose = _op(right) in ("add", "sub") or _is_negative(right)
@@ -210,14 +212,16 @@ class _Place:
         return self.function(term.op, term.args)
 
     def binder(self, bind: Bind) -> str:
-        inside = _Place(self.labels, self.indices | {bind.variable}, self.in_script)
+        inside = self.enclosed
         head = _BINDERS[bind.kind] + limits(bind, _Place(self.labels, self.indices, True).write)
         if bind.kind == "integral":
             return rf"{head} {inside.product(bind.body)} \, d{inside.factor(Var(bind.variable))}"
         match bind.body:
-            # Only a sum is the same whether or not a last factor stands under it.
-            case App("mul" | "div" as op, (_, last)) if bind.kind != "sum" and (
-                (op == "mul" or self.in_script) and Var(bind.variable) not in subterms(last)
+            # A last factor without the index might be taken to stand outside.
+            case App("mul" | "div" as op, (_, last)) if (
+                (op == "mul" or self.in_script)
+                and (bind.kind != "sum" or binding(last))
+                and bind.variable not in variables(last)
             ):
                 return f"{head} {inside.bracketed(bind.body)}"
         return f"{head} {inside.product(bind.body)}"

@@ -61,7 +61,6 @@ def read_latex(text: str, declared: Declared) -> Term | Formula:
         if forgiving:
             doubts.refuse_plain_habits(text, declared)
         nodes = _nodes(text, declared.names)
-        doubts.refuse_doubtful(text, nodes, declared)
 
         def read(choose: grouping.Choose) -> Term | Formula:
             grammar = WideGrammar(choose, forgiving, declared)
@@ -69,6 +68,7 @@ def read_latex(text: str, declared: Declared) -> Term | Formula:
             return _formula(nodes, grammar)
 
         found = readings(read)
+        doubts.refuse_doubtful(text, nodes, declared)
         _check_sizes(text)
     if len(found) > 1:
         spellings = "".join(f"\n  {to_latex(reading)}" for reading in found[:4])

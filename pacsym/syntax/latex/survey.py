@@ -35,6 +35,7 @@ _PHRASES = {
     "not": r"\lnot",
     "given": "|",
 }
+_OFTEN_FUNCTIONS = (*"FGHILPQRSTUVW", "Lambda", "Pi", "Psi", "ell", "phi", "psi", "sigma", "tau")
 _BOLD = re.compile(r"_(bf|vec)(?=_|$)")
 _NORMAL = re.compile(r"\\sqrt\{2\\pi\}|\\mathrm\{erf\}")
 
@@ -50,7 +51,8 @@ def survey(nodes: Nodes) -> Declared:
         for place, after in enumerate(head[1:])
         if head[place].text == r"\in" and after.name and not after.name.endswith("_bb")
     }
-    families, counters, bold = set(), set(), set()
+    families, counters, bold, numbers = set(), set(), set(), set()
+    brackets: dict[str, set[str]] = {}
     for row in rows:
         for place, node in enumerate(row):
             if not node.name or is_operator(row, place):
@@ -60,6 +62,14 @@ def survey(nodes: Nodes) -> Declared:
                 bold.add(name)
                 with suppress(NotAlgebra):
                     bold.update([f"{name}_{subscript_name(index)}"] if index else [])
+            after = row[place + 1 : place + 3]
+            if after and after[0].text == "(" and after[0].closer:
+                if after[-1].text not in ("^", "!"):
+                    brackets.setdefault(name, set()).add(source(after[0].args[0]))
+            elif not index:
+                numbers.add(name)
+            elif after[0].text == "[":
+                families.add(name)
             if used := bound & index_names(index, bound):
                 families.add(name)
                 counters |= used
@@ -69,8 +79,17 @@ def survey(nodes: Nodes) -> Declared:
         sets=frozenset(sets),
         counters=frozenset(counters),
         bold=frozenset(bold),
+        applied=frozenset(name for name in brackets if _is_applied(name, brackets[name])),
+        numbers=frozenset(numbers),
         standard=frozenset(standard),
     )
+
+
+def _is_applied(name: str, brackets: set[str]) -> bool:
+    """`F(0.6)` and `T(2n)` have brackets that no factor needs, and `T(n) + T(n-1)` has two."""
+    is_likely = name in _OFTEN_FUNCTIONS
+    is_needless = any(re.fullmatch(r"[\d.]*([A-Za-z]|\\[A-Za-z]+)?", text) for text in brackets)
+    return name == "zeta" or is_needless or (is_likely and len(brackets) > 1)
 
 
 def is_bold(name: str) -> bool:
@@ -161,7 +180,9 @@ def bound_names(head: Nodes) -> list[str]:
     head = grouping.split(head, [":"])[0][0]
     parts, marks = grouping.split(head, ["<", "<=", "==", ">", ">=", "!=", r"\in", r"\subseteq"])
     is_between = len(marks) > 1 and all(sign.text in ("<", "<=") for sign in marks[:2])
-    if is_between and len(parts[1]) == 1:
+    if is_between and len(parts[1]) > 1 and parts[1][1].text == ",":
+        parts = parts[1:]
+    elif is_between:
         return [part[0].name for part in parts[1:-1] if len(part) == 1 and part[0].name]
     return [part[0].name for part in grouping.split(parts[0], [","])[0] if part and part[0].name]
 

@@ -151,16 +151,7 @@ class Symbols(Grammar):
         if is_applied and not scripts and row.next == "[" and name in declared.families:
             indices = self.arguments(row.take(), [","])
         elif is_applied and indices and self.may_be_applied(name, row.ahead()):
-            inside = row.ahead().args[0]
-            if (
-                name not in declared.families
-                or len(inside) != 1
-                or inside[0].name not in self.indices
-            ):
-                return self.application(row, row.position - len(scripts) - 1)
-            if name in self.vectors:
-                raise NotAlgebra("a vector has no coordinates here", row.ahead().at)
-            indices += self.arguments(row.take(), [","])  # As in D_t(i).
+            return self.application(row, row.position - len(scripts) - 1)
         if indices:
             return app("entry", Var(name), *indices)
         return Var(name) if bold or (name in declared.names and "_" in scripts) else None
@@ -209,7 +200,8 @@ class Symbols(Grammar):
 
     def is_function(self, name: str, bracket: Node, row: Cursor) -> bool:
         is_entry = bracket.text == "[" and is_index_like(bracket)
-        return is_entry or name == "Phi" or super().is_function(name, bracket, row)
+        is_applied = name in self.declared.applied - self.declared.numbers or name == "Phi"
+        return is_entry or is_applied or super().is_function(name, bracket, row)
 
     def application(self, row: Cursor, start: int) -> Term:
         symbol, name = source(row.since(start)), row.nodes[start].name

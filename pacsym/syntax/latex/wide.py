@@ -21,6 +21,7 @@ _MOMENTS = {
     **dict.fromkeys((r"\Cov", "cov"), "Cov"),
 }
 _ENDS = ("", "+", "-")
+_CONTINUOUS = ("Reals", "interval")
 _JOINTS = ("*", r"\times", "/")
 _INDICATOR = re.compile(r"\\math(bb|bf)\{[1I]\}")
 
@@ -40,21 +41,25 @@ class WideGrammar(Conditions):
         head = row.take()
         clauses = self.limits(head, row.scripts(), kind)
         names = [clause.variable for clause in clauses]
+        is_real = any(isinstance(c.domain, App) and c.domain.op in _CONTINUOUS for c in clauses)
+        if is_real and kind in ("maximum", "minimum"):
+            problem = rf"{head.text} takes a finite set: over real numbers write \sup or \inf"
+            raise NotAlgebra(problem, head.at)
         with self.binding(names):
-            body = self.product(row) if kind == "sum" else self.reach(row, names)
+            body = self.reach(row, names, kind)
             while row.next in ("+", "-") and self.takes_next_term(row, names, kind):
                 body = app("add" if row.take().text == "+" else "sub", body, self.product(row))
         if head.text == r"\inf":
             return app("group", app("neg", bound(kind, clauses, app("neg", body))))
         return bound(kind, clauses, body)
 
-    def reach(self, row: Cursor, names: list[str]) -> Term:
-        """The factors under a product or a maximum, where a constant one matters."""
+    def reach(self, row: Cursor, names: list[str], kind: str) -> Term:
+        """The factors under a binder. Only a sum is the same with a constant one in or out."""
         body = self.signed(row)
         while row.next not in _ENDS:
             rest = grouping.split(row.nodes[row.position :], ["+", "-"])[0][0]
             is_binder = big_operator(rest, row.next in _JOINTS and len(rest) > 1)
-            if not mentions(rest, names) and (is_binder or not self.choose(2)):
+            if not mentions(rest, names) and (is_binder or (kind != "sum" and not self.choose(2))):
                 break
             body = self.extend(body, row)
         return body

@@ -42,7 +42,7 @@ from pacsym.syntax.sympy_objects import (
 from pacsym.syntax.sympy_symbols import name_of, symbols_of
 from pacsym.syntax.sympy_terms import to_sympy
 
-_NAMES = {function: name for name, function in FUNCTIONS.items()}
+_NAMES = {function: name for name, function in FUNCTIONS.items() if isinstance(function, type)}
 _MIRRORED = {"<": ">", "<=": ">=", "==": "==", "!=": "!=", ">=": "<=", ">": "<"}
 _MOMENTS = {name: op for op, name in MOMENTS.items()}
 

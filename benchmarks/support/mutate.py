@@ -25,10 +25,12 @@ _TERMS = (
     *("u + 1", "u - 1", "-u", "2*u", "u/2", "1/u", "u^2", "u^3", "1 - u", "sqrt(u)", "abs(u)"),
     *("exp(u)", "log(u)", "floor(u)", "ceil(u)", "max(u, 0)", "min(u, 1)", "u*v", "u - v", "u/v"),
     *("u + v", "u^v", "2^u", "v", "0", "1", "-1", "1/2"),
+    *("u + pi/2", "u - pi", "pi*u"),
 )
 _WRAPPERS = (
     *("u^2", "u^3", "sqrt(u)", "log(u)", "exp(u)", "-1/u", "u*v", "u/v", "u + v", "u + 0*log(v)"),
     *("abs(u)", "floor(u)", "u^v", "v^u", "max(u, v)", "u*v^2", "u*v/v", "sum(u, k, 1, v)"),
+    *("sin(u)", "cos(u)", "atan(u)", "Phi(u)"),
 )
 _NEAR_SIGNS = {
     "<=": ("<", "<", "==", ">="),
@@ -53,6 +55,12 @@ _NEAR_FUNCTIONS = {
     "factorial": "gamma",
     "gamma": "factorial",
     "sinh": "cosh",
+    "sin": "cos",
+    "cos": "sin",
+    "tan": "sin",
+    "atan": "erf",
+    "erf": "Phi",
+    "Phi": "erf",
 }
 
 

@@ -32,7 +32,8 @@ def judge(problem, point, digits=60, longest_sum=60):
                 values = {name: evaluation.value(tree, {}) for name, tree in point.items()}
                 for name in problem.integers & set(values):
                     values[name] = Fraction(evaluation.integer(values[name]))
-                if not all(evaluation.holds(given, values) for given in problem.given):
+                holds = evaluation.may_hold if problem.junk else evaluation.holds
+                if not all(holds(given, values) for given in problem.given):
                     return "outside"
             except NoValue:
                 return "outside"
@@ -66,6 +67,12 @@ class Evaluation:
         sign, left, right = relation
         gap = self.add(self.value(right, values), -self.value(left, values))
         return (gap > 0) - (gap < 0) in _TRUE_SIGNS[sign]
+
+    def may_hold(self, relation, values):
+        try:
+            return self.holds(relation, values)
+        except NoValue:
+            return True
 
     def value(self, tree, values):
         if isinstance(tree, Fraction):
@@ -154,7 +161,42 @@ class Evaluation:
                 return self.gamma(self.add(x, Fraction(op == "factorial")))
             case "binomial":
                 return self.binomial(x, y)
+            case "sin" | "cos":
+                return self.wave(x, Fraction(op == "cos", 2))
+            case "tan":
+                return self.apply("/", self.apply("sin", x), self.apply("cos", x))
+            case "atan":
+                return mpmath.atan(self.real(x))
+            case "erf" | "Phi":
+                self.apply("exp", -self.apply("*", x, x))  # the size of its tail counts as extreme
+                return (mpmath.erf if op == "erf" else mpmath.ncdf)(self.real(x))
+            case "harmonic":
+                _require((n := self.integer(x)) >= 0)
+                if n > 300:
+                    return mpmath.harmonic(self.real(x))
+                return sum((Fraction(1, i) for i in range(1, n + 1)), Fraction(0))
+            case "entropy":
+                rest = self.add(Fraction(1), -x)
+                return -self.add(
+                    self.weighted_log(x, Fraction(1)), self.weighted_log(rest, Fraction(1))
+                )
+            case "kl":
+                rests = (self.add(Fraction(1), -z) for z in (x, y))
+                return self.add(self.weighted_log(x, y), self.weighted_log(*rests))
         return self.lambertw(x, int(y or 0))
+
+    def wave(self, x, phase):
+        """sin(x + phase*pi), which is exact at a zero."""
+        if self.real(abs(x)) * self.noise > 1e-10:
+            raise Unsure
+        zero = int(mpmath.nint(self.real(x) / mpmath.pi + self.real(phase)))
+        rest = self.add(x, self.apply("*", phase - zero, +mpmath.pi))
+        return mpmath.sin(self.real(rest)) * (-1 if zero % 2 else 1)
+
+    def weighted_log(self, q, p):
+        """q*log(q/p), and 0 for q = 0."""
+        _require(q >= 0 and p > 0)
+        return self.apply("*", q, self.log(self.apply("/", q, p))) if q else Fraction(0)
 
     def log(self, x):
         _require(x > 0)

@@ -20,6 +20,8 @@ class Problem:
     given: list
     integers: set
     names: list
+    # Whether a given that has no value counts as true.
+    junk: bool = False
 
     @classmethod
     def from_case(cls, case):

@@ -3,13 +3,16 @@
 import random
 import traceback
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from pacsym.checking.decide import replay_certificate
 from pacsym.checking.evidence import judge_point
 from pacsym.checking.report import as_json
 from pacsym.checking.stages import GLANCE
-from pacsym.kernel.errors import InputError
+from pacsym.kernel.errors import InputError, Rejected, Undecided
+from pacsym.kernel.proof.certificate import read_argument, statement_of
+from pacsym.kernel.proof.rules import RULES, opening
 from pacsym.search import refute
 from pacsym.search.prove.prover import prove
 from pacsym.syntax.plain import to_plain
@@ -20,6 +23,7 @@ from .trees import Problem
 
 _POINTS = 30
 _TRANSPLANTS = 2
+_JUNK_SHARE = 0.15
 
 
 @dataclass
@@ -57,7 +61,8 @@ def run_trial(seed, effort):
 
 def _try(statement, effort, chance, outcome):
     # No samples prune the search and no refuter goes first: either would hide an unsound rule.
-    certificate = prove(statement, effort=effort, prune=False).certificate
+    junk = chance.random() < _JUNK_SHARE
+    certificate = prove(statement, effort=effort, prune=False, unproved_domains=junk).certificate
     if certificate is None:
         _recheck_refutation(statement, outcome)
         return
@@ -73,7 +78,7 @@ def _try(statement, effort, chance, outcome):
         if neighbour != statement:
             outcome.counts["transplants tried"] += 1
             try:
-                verdict = replay_certificate(neighbour, certificate | as_case(neighbour))
+                verdict = replay_certificate(neighbour, _transplanted(certificate, neighbour))
             except InputError:
                 continue
             if verdict.certificate is not None:
@@ -81,9 +86,28 @@ def _try(statement, effort, chance, outcome):
                 _attack_proof(verdict, chance, outcome)
 
 
+def _transplanted(certificate, statement):
+    """In format 2 the goals get their new names, or no changed statement would get past those."""
+    moved = certificate | as_case(statement)
+    if certificate["format"] == 1:
+        return moved
+    lemmas = {name: statement_of(lemma) for name, lemma in moved.get("lemmas", {}).items()}
+    goals, steps = [opening(statement)], []
+    with suppress(Rejected, Undecided, IndexError):
+        for step in certificate["steps"]:
+            fields = set(step) - {"rule", "leaves"}
+            args = {name: read_argument(name, step[name], lemmas, False) for name in fields}
+            premises = RULES[step["rule"]](goals.pop(), **args)
+            goals += reversed(premises)
+            steps.append(step | {"leaves": list(map(str, premises))})
+    return moved | {"steps": steps}
+
+
 def _attack_proof(verdict, chance, outcome):
     statement, vacuous = verdict.statement, verdict.status == "vacuous"
-    point, inside = attack(Problem.from_case(as_case(statement)), vacuous, chance, _POINTS)
+    problem = Problem.from_case(as_case(statement))
+    problem.junk = all(step["rule"] != "given" for step in verdict.certificate["steps"])
+    point, inside = attack(problem, vacuous, chance, _POINTS)
     outcome.counts["points tried on proofs"] += inside
     if point is None:
         # A point that the kernel itself confirms would set it against its own proof.

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from pacsym.kernel.errors import Rejected
-from pacsym.kernel.proof.certificate import _argument, statement_of, walk
+from pacsym.kernel.proof.certificate import read_argument, statement_of, walk
 from pacsym.kernel.proof.rules import RULES, opening
 
 
@@ -111,7 +111,7 @@ class Proof:
 def _with_leaves(written, goal, lemmas):
     premises = []
     with suppress(Rejected):
-        args = {k: _argument(k, v, lemmas, False) for k, v in written.items() if k != "rule"}
+        args = {k: read_argument(k, v, lemmas, False) for k, v in written.items() if k != "rule"}
         premises = RULES[written["rule"]](goal, **args)
     return written | {"leaves": list(map(str, premises))}
 

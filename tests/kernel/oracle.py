@@ -59,6 +59,24 @@ def lambertw(x, branch):
     return mp.lambertw(x, int(branch)).real if gap else -mp.one
 
 
+def weighted_log(q, p):
+    need(q >= 0 and p > 0)
+    return q * mp.log(q / p) if q else mp.zero
+
+
+def harmonic(n):
+    need(mp.isint(n) and n >= 0)
+    return mp.harmonic(n)
+
+
+def normal_curve(function):
+    def at(x):
+        moderate(mp.exp(-x * x))
+        return function(x)
+
+    return at
+
+
 MEANINGS = {
     "e": lambda: +mp.e,
     "pi": lambda: +mp.pi,
@@ -80,7 +98,13 @@ MEANINGS = {
     "binomial": binomial,
     "lambertw": lambertw,
     "tanh": lambda x: 1 - 2 / (moderate(mp.exp(2 * x)) + 1),
-    **{name: getattr(mp, name) for name in ("floor", "ceil", "sinh", "cosh")},
+    **{name: getattr(mp, name) for name in ("floor", "ceil", "sinh", "cosh", "sin", "cos", "atan")},
+    "tan": lambda x: mp.sin(x) * power(rounded(mp.cos(x)), -1),
+    "erf": normal_curve(mp.erf),
+    "Phi": normal_curve(mp.ncdf),
+    "harmonic": harmonic,
+    "entropy": lambda p: -weighted_log(p, 1) - weighted_log(1 - p, 1),
+    "kl": lambda q, p: weighted_log(q, p) + weighted_log(1 - q, 1 - p),
 }
 
 
@@ -151,12 +175,23 @@ SHAPES = [
     *["(@)^2", "(@)^3", "(@)^6", "(@)^(-1)", "(@)^(-2)", "(@)^(3/2)", "(@)^(-1/3)", "(@)^(@)"],
     *["sqrt(@)", "exp(@)", "log(@)"] * 2,
     *["(-@)", "log2(@)", "sinh(@)", "cosh(@)", "tanh(@)"],
+    *["sin(@)", "cos(@)", "tan(@)", "atan(@)", "erf(@)", "Phi(@)"],
+    *["sin(@ + 3*pi/4)", "cos(5*pi/6 - @)", "sin(pi*@)", "cos(pi*@)"],
 ]
 SMOOTH_SHAPES = tuple(SHAPES)
 SHAPES += [
     *["abs(@)", "floor(@)", "ceil(@)", "min(@, @)", "max(@, @, @)", "(@)^(#)", "gamma(@)"],
     *["factorial(#)", "binomial(@, #)", "binomial(#, #)", "binomial(@, @)"],
     *["lambertw(@, 0)", "lambertw(-exp(-1)/(1 + (@)^2), -1)"],
+    *[
+        "sin(@ + #*pi/4)",
+        "cos(#*pi - @)",
+        "harmonic(#)",
+        "harmonic(@)",
+        "entropy(@)",
+        "kl(@, @)",
+        "kl(@, 1/3)",
+    ],
     *["sum($, $, #, #)"] * 4,
 ]
 LEAVES = ("x", "x", "x", "y", "y", "n", "k", "0", "1", "2", "(1/2)", "(-1)", "(x - 1)", "e", "pi")

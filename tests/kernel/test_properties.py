@@ -218,6 +218,7 @@ def test_derivatives_agree_with_difference_quotients(seed=6, count=100):
 def limit_of(text):
     normaliser = Normaliser(EVERYWHERE.assume(Poly.variable("x"), ">"))
     poly = normaliser.term(parse_term(text), {})
+    require_smooth(normaliser, poly, "x")
     outer = Normaliser(EVERYWHERE)
     return limit_at_zero(outer, poly, "x"), [f"{g.poly} {g.sign} 0" for g in outer.goals]
 

@@ -24,7 +24,7 @@ from pacsym.kernel.proof.axioms import AXIOMS, axiom
 from pacsym.kernel.proof.fields import each, statement_of, typed
 from pacsym.kernel.proof.rules import RULES, RULES_SINCE_FORMAT_2, opening
 
-__all__ = ["Inference", "Theorem", "read_poly", "replay", "statement_of", "walk"]
+__all__ = ["Inference", "Theorem", "read_argument", "read_poly", "replay", "statement_of", "walk"]
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def walk(certificate: Mapping[str, Any], lemmas: Mapping[str, Statement]) -> Ite
             if (goal := open_goals.pop()) is None:
                 open_goals += [None] * len(named)
                 continue
-            args = {name: _argument(name, step[name], lemmas, format1) for name in wanted}
+            args = {name: read_argument(name, step[name], lemmas, format1) for name in wanted}
             premises = RULES[rule](goal, **args)
             open_goals += reversed(premises) if format1 else _as_named(premises, named)
         except (Rejected, Undecided) as error:
@@ -145,7 +145,9 @@ def _abridged(message: str) -> str:
     return message if len(message) <= 400 else f"{message[:300]} ... {message[-80:]}"
 
 
-def _argument(name: str, value: object, lemmas: Mapping[str, Statement], format1: bool) -> object:
+def read_argument(
+    name: str, value: object, lemmas: Mapping[str, Statement], format1: bool
+) -> object:
     what, read = f'"{name}"', partial(read_poly, format1=format1)
     if name in ("position", "degree", "direction"):
         return typed(value, int, what)

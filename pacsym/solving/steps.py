@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from pacsym.algebra.relations import is_strict
 from pacsym.kernel.language.terms import (
@@ -11,6 +12,9 @@ from pacsym.kernel.language.terms import (
     variables,
 )
 from pacsym.search.arguments import Lemma
+
+if TYPE_CHECKING:
+    from pacsym.search.setting import Proof
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,8 @@ class Route:
     provided: tuple[Relation, ...] = ()
     # How the other conditions on the variable follow.
     supports: tuple[Route, ...] = ()
+    # A proof of each step, the last first, if they came with the route.
+    proofs: tuple[Proof, ...] = field(default=(), compare=False)
 
     @property
     def threshold(self) -> Term:

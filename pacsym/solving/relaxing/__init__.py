@@ -1,0 +1,1 @@
+"""Elementary thresholds by relaxation: many are tried in numbers, and the tightest is proved."""

@@ -1,0 +1,114 @@
+"""Proofs that a relation holds between two ends, and that it implies a bound."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from pacsym.algebra.arithmetic import ZERO, tidy
+from pacsym.algebra.calculus import derivative, unfold
+from pacsym.algebra.equations import roots
+from pacsym.algebra.parts import Stuck, fresh
+from pacsym.algebra.relations import is_lower_bound, negation, substituted
+from pacsym.algebra.simplify import simplify
+from pacsym.kernel.language.terms import Relation, Term, Var, app, substitute
+from pacsym.search.general import in_general
+from pacsym.search.hints import Application
+from pacsym.search.setting import Proof, Setting
+
+
+class Prover:
+    def __init__(self, relation: Relation, x: Var, effort: float) -> None:
+        self.relation, self.x, self.effort = relation, x, effort
+
+    def holds(
+        self, setting: Setting, inside: Sequence[Relation], claim: Relation | None = None
+    ) -> Proof | None:
+        """The relation, or another claim about its two sides, within some bounds on x."""
+        claim, piece = claim or self.relation, setting.adding(*inside)
+        if not piece.survey.holds(claim):
+            return None
+        return (
+            piece.prove(claim, effort=self.effort / 2)
+            or self._from_the_ends(setting, inside, claim)
+            or in_general(claim, self.x, piece, self.effort)
+            or piece.prove(claim, effort=2 * self.effort)
+        )
+
+    def implies(self, setting: Setting, bound: Relation) -> Proof | None:
+        """The bound, from the relation."""
+        supposing = setting.adding(self.relation)
+        if setting.survey.holds(bound) and (proof := supposing.evidently(bound)):
+            return proof
+        beyond, opposite = negation(bound), negation(self.relation)
+        survey = setting.adding(beyond).survey
+        if self.relation.sign == "==" and (
+            side := survey.sign(app("sub", opposite.left, opposite.right))
+        ):
+            opposite = Relation(opposite.left, ">" if side > 0 else "<", opposite.right)
+        if not survey.holds(opposite):  # it has no value somewhere beyond the bound
+            return supposing.prove(bound, effort=2 * self.effort)
+        absurd = self.holds(setting, [beyond], opposite)
+        return (absurd and supposing.by_contradiction(bound, absurd)) or supposing.prove(
+            bound, effort=self.effort
+        )
+
+    def _from_the_ends(
+        self, setting: Setting, inside: Sequence[Relation], claim: Relation
+    ) -> Proof | None:
+        """The sides are equal at an end, and part from there, as far as the slope keeps its sign."""
+        x, piece = self.x, setting.adding(*inside)
+        gap = app("sub", *((claim.left, claim.right)[:: 1 if is_lower_bound(claim) else -1]))
+        bounds = [r for r in piece.about(x) if r.left == x and r.sign[0] in "<>"]
+        ends = [r for r in bounds if piece.survey.sign(substitute(gap, {x.name: r.right})) == 0]
+        turns = list(self._turning_points(gap, piece))
+        if len(ends) == 1:
+            lemmas = self._away(gap, claim, ends[0], piece, turns)
+            return piece.prove(claim, lemmas) if lemmas else None
+        for turn in turns if len(ends) == 2 else ():
+            sides = []
+            for end in sorted(ends, key=is_lower_bound, reverse=True):
+                half = Relation(x, "<=" if is_lower_bound(end) else ">", turn)
+                sides.append(self._away(gap, claim, end, piece.adding(half), turns))
+            if all(sides):
+                return piece.by_cases(claim, Relation(x, "<=", turn), *sides)
+        return None
+
+    def _turning_points(self, gap: Term, piece: Setting) -> Iterator[Term]:
+        with suppress(Stuck):
+            for root in roots(derivative(tidy(unfold(gap)), self.x), self.x, piece.survey):
+                if piece.survey.is_defined(root):
+                    yield simplify(root, piece.survey)
+
+    def _away(
+        self, gap: Term, claim: Relation, end: Relation, piece: Setting, turns: list[Term]
+    ) -> list[Application]:
+        x, survey = self.x, piece.survey
+        u, root = fresh("u", *map(Var, piece.names)), end.right
+        kept = [
+            r
+            for r in piece.about(x)
+            if r != end
+            and "lambertw" not in repr(r)
+            and survey.sign(substitute(gap, {x.name: r.right})) != 0
+        ]
+        facts = [
+            *kept,
+            *(
+                r
+                for r in (substituted(k, {x.name: u}) for k in kept)
+                if survey.holds(substituted(r, {u.name: root}))
+            ),
+        ]
+        for turn in [*turns, ZERO]:
+            for letter, meaning in ((u, root), (x, x)):
+                sides = (
+                    s for s in (">", "<", ">=", "<=") if survey.holds(Relation(meaning, s, turn))
+                )
+                facts += [Relation(letter, s, turn) for s in list(sides)[:1] if letter == u]
+        general = piece.without(x).adding(*facts, Relation(x, end.sign, u))
+        sign = ">" if len(claim.sign) == 1 else ">="
+        rises = Relation(gap, sign, substitute(gap, {x.name: u}))
+        lemma = general.survey.holds(rises) and general.prove(rises, effort=self.effort)
+        at_end = lemma and piece.prove(Relation(substitute(gap, {x.name: root}), "==", ZERO))
+        return [lemma.at(**{u.name: root}), at_end.at()] if lemma and at_end else []

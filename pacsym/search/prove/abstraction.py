@@ -6,14 +6,24 @@ call becomes a variable that obeys the library's bounds, and the statement about
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import permutations, product
 from typing import Any, NamedTuple
 
 from pacsym.kernel.errors import Rejected, Undecided
 from pacsym.kernel.language.functions import SINCE_FORMAT_2
-from pacsym.kernel.language.terms import App, Formula, Statement, Term, Var, substitute_formula
+from pacsym.kernel.language.terms import (
+    App,
+    Formula,
+    Relation,
+    Statement,
+    Term,
+    Var,
+    substitute_formula,
+    variables,
+)
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import ZERO, fresh
@@ -59,9 +69,12 @@ def abstractions(statement: Statement) -> Iterator[Abstraction]:
     context = context_of(statement)
     uses = [
         (lemma, values)
-        for call in calls
-        for lemma, parameters in _bounds_on(call.op)
-        if _applies(context, lemma, values := dict(zip(parameters, call.args, strict=True)))
+        for op in dict.fromkeys(call.op for call in calls)
+        for lemma, own in _bounds_on(op)
+        for chosen in permutations([call for call in calls if call.op == op], len(own))
+        if _applies(
+            context, lemma, values := dict(zip(_names(own), _arguments(chosen), strict=True))
+        )
     ]
     lemmas = dict.fromkeys(lemma for lemma, _ in uses)
     for lemma in lemmas:
@@ -83,17 +96,25 @@ def _calls(*formulas: Formula) -> list[App]:
     return list(dict.fromkeys(c for f in formulas for term in f.terms for c in within(term)))
 
 
+def _arguments(calls: Iterable[App]) -> list[Term]:
+    return [arg for call in calls for arg in call.args]
+
+
+def _names(calls: Iterable[App]) -> list[str]:
+    return [arg.name if isinstance(arg, Var) else "" for arg in _arguments(calls)]
+
+
 @cache
-def _bounds_on(op: str) -> list[tuple[store.Entry, list[str]]]:
-    """The lemmas about one call whose arguments are just their variables, with those in order."""
-    found = []
-    for lemma in (entry for entry in store.lemmas().values() if f"{op}(" in entry.claim):
-        call, *others = _calls(lemma.statement.claim) or [App("")]
-        parameters = [arg.name for arg in call.args if isinstance(arg, Var)]
-        is_general = len(parameters) == len(call.args) == len(lemma.statement.variables)
-        if call.op == op and not others and is_general:
-            found.append((lemma, parameters))
-    return found
+def _bounds_on(op: str) -> list[tuple[store.Entry, list[App]]]:
+    """The lemmas about calls of this function whose arguments are just the lemma's variables."""
+    lemmas = (entry for entry in store.lemmas().values() if f"{op}(" in entry.claim)
+    return [
+        (lemma, calls)
+        for lemma in lemmas
+        if (calls := _calls(lemma.statement.claim))
+        and {call.op for call in calls} == {op}
+        and sorted(_names(calls)) == list(lemma.statement.variables)
+    ]
 
 
 def _applies(context: Context, lemma: store.Entry, values: dict[str, Term]) -> bool:
@@ -107,7 +128,7 @@ def _abstracted(
     statement: Statement, calls: list[App], uses: list[tuple[store.Entry, dict[str, Term]]]
 ) -> Abstraction:
     values: dict[str, Term] = {name: Var(name) for name in statement.variables}
-    names: dict[Term, Term] = {}
+    names: dict[Term, Var] = {}
     for call in calls:
         values[name := fresh(call.op[0].upper(), frozenset(values))] = call
         names[call] = Var(name)
@@ -126,5 +147,32 @@ def _abstracted(
         Formula(tuple(map(hidden, formula.terms)), formula.signs)
         for formula in (statement.claim, *statement.given, *facts)
     )
-    abstract = Statement(claim, tuple(dict.fromkeys(given)), statement.integers)
+    relations = list(dict.fromkeys(link for formula in given for link in formula.relations))
+    for variable in names.values():
+        if variable.name not in variables(*claim.terms):
+            relations = _without(variable, relations)
+    given = [Formula((link.left, link.right), (link.sign,)) for link in relations]
+    abstract = Statement(claim, tuple(given), statement.integers)
     return Abstraction(abstract, {name: values[name] for name in abstract.variables}, uses)
+
+
+def _without(variable: Var, relations: list[Relation]) -> list[Relation]:
+    """If the variable is only bounded, each lower bound is set against each upper one instead."""
+    others = []
+    below: list[tuple[Term, str]] = []
+    above: list[tuple[Term, str]] = []
+    for link in relations:
+        low, high = (link.right, link.left) if ">" in link.sign else (link.left, link.right)
+        bound = high if low == variable else low
+        if variable.name not in variables(low, high):
+            others.append(link)
+        elif link.sign == "!=" or variable not in (low, high) or variable.name in variables(bound):
+            return relations
+        else:
+            below += [(bound, link.sign)] * (high == variable or link.sign == "==")
+            above += [(bound, link.sign)] * (low == variable or link.sign == "==")
+    return others + [
+        Relation(low, "<" if {first, second} & {"<", ">"} else "<=", high)
+        for (low, first), (high, second) in product(below, above)
+        if low != high
+    ]

@@ -44,6 +44,11 @@ def identities(goal: Goal, scene: Scene) -> Iterator[Move]:
         yield cost, partial(_expanded, goal)
     for angle in dict.fromkeys(wave.args[0] for wave in waves):
         sin, cos = (Atom.of(op, angle) for op in ("sin", "cos"))
+        (a, rest), (b, _) = goal.poly.linear_in(sin), goal.poly.linear_in(cos)
+        level = rest.linear_in(cos)[1]
+        if a.terms and b.terms and not atoms(a + b + level, *_WAVES) and cost > 0:
+            # a*sin + b*cos is at most its amplitude, which squaring shows.
+            yield -1, partial(Plan, goal, "power", term=level, degree=2)
         forms = _reduced(goal.poly, sin, cos), _reduced(goal.poly, cos, sin)
         for form in dict.fromkeys((*forms, _homogeneous(goal.poly, sin, cos))):
             if form != goal.poly:
@@ -78,6 +83,8 @@ def _next_split(poly: Poly) -> tuple[Atom, Poly] | None:
     angles = list(dict.fromkeys(wave.args[0] for wave in waves))
     for wave in sorted(waves, key=lambda wave: -sum(map(abs, wave.args[0].terms.values()))):
         angle = wave.args[0]
+        if angle == PI / 12:
+            return wave, PI / 4
         for monomial, c in angle.terms.items():
             shares = [other.terms[monomial] for other in angles if monomial in other.terms]
             if unit(monomial).names and len(shares) > 1:

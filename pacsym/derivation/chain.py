@@ -13,9 +13,11 @@ from pacsym.derivation.layout import Page
 from pacsym.derivation.notation import Notation
 from pacsym.derivation.steps import Line, Standing, Step, claims, compose, read_sign, weakest
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.terms import Formula
+from pacsym.kernel.language.terms import App, Formula, Term, variables
 from pacsym.runtime.worker import read_timeout
-from pacsym.syntax.reading import as_list, read_context, read_formula, read_term
+from pacsym.syntax.declared import Declared, is_declaration, terms_of
+from pacsym.syntax.plain import to_plain
+from pacsym.syntax.reading import as_list, read_formula, read_term
 from pacsym.syntax.sympy_terms import connect
 
 
@@ -50,11 +52,10 @@ class Derivation:
     ) -> None:
         self._notation = notation = Notation(quantities or {}, syntax)
         self._timeout = read_timeout(timeout)
-        conditions = [notation.conceal(item) for item in as_list(given)]
-        about = [notation.conceal(start), *notation.symbols.values()]
-        self._given, self._integers = read_context(conditions, integers, syntax, about)
-        notation.refuse_calculus(*map(notation.read, self._given))
-        self._start = notation.read(start, self._given)
+        (self._start,), self._given, self._integers = notation.read(
+            [start], as_list(given), integers
+        )
+        notation.refuse_calculus(*self._given)
         self._drafts: list[Draft] = []
 
     def step(
@@ -74,13 +75,14 @@ class Derivation:
         """
         draft, using = self._draft(sign, line, reason, condition), as_list(using)
         lemmas = [item for item in using if isinstance(item, Derivation)]
-        hints = [self._notation.conceal(item) for item in using if not isinstance(item, Derivation)]
+        hints = [draft.read_hint(item) for item in using if not isinstance(item, Derivation)]
         for claim, given in draft.claims:
             for side_condition in draft.condition:
                 draft.prove(side_condition, given)
             for lemma in lemmas:
                 given += (lemma._lend(draft, given),)
             draft.prove(claim, given, hints)
+            draft.prove_arguments_defined(claim, given)
         return self._append(draft)
 
     def cited(self, sign: str, line: object, reason: str) -> Self:
@@ -89,6 +91,7 @@ class Derivation:
         if not draft.reason:
             raise InputError("a cited step needs a reason that says what is cited")
         draft.try_to_refute()
+        draft.try_numbers()
         draft.trust("cited", draft.reason)
         return self._append(draft)
 
@@ -168,15 +171,22 @@ class Derivation:
         return Page(*context, self._start, self._drafts, self._sign, self.standing, self.rests_on)
 
     def _draft(self, sign: str, line: object, reason: str, condition: object = ()) -> Draft:
-        notation, between_relations = self._notation, isinstance(self._start, Formula)
+        notation, between_relations = self._notation.fork(), isinstance(self._start, Formula)
         sign = read_sign(sign, between_relations)
         compose(self._sign, sign)
         if not isinstance(reason, str):
             raise InputError(f"a reason is text, not {type(reason).__name__}")
-        items = [notation.conceal(item) for item in (line, *as_list(condition))]
+        earlier = [self._start, *(draft.line for draft in self._drafts)]
+        items = [*earlier, line, *as_list(condition)]
         # A symbol that is new in this line brings its assumptions with it.
-        given, integers = read_context(self._given, self._integers, about=notation.symbols.values())
-        new, *conditions = (notation.read(item, given) for item in items)
+        lines, given, integers = notation.read(items, self._given, self._integers)
+        for old, now in zip(earlier, lines, strict=False):
+            if old != now:
+                raise InputError(
+                    f"this line makes a family of a name in {notation.text(old)}: "
+                    f"write that line as {notation.text(now)}"
+                )
+        new, *conditions = lines[len(earlier) :]
         return Draft(
             notation,
             given,
@@ -192,7 +202,7 @@ class Derivation:
 
     def _append(self, draft: Draft) -> Self:
         self._drafts.append(draft)
-        self._given, self._integers = draft.given, draft.integers
+        self._notation, self._given, self._integers = draft.notation, draft.given, draft.integers
         return self
 
     def _as_step(self, draft: Draft) -> Step:
@@ -202,15 +212,38 @@ class Derivation:
 
     def _lend(self, draft: Draft, given: tuple[Formula, ...]) -> Formula:
         """The conclusion, for a step of another derivation, once its hypotheses are met there."""
+        if not self._drafts:
+            raise InputError("the derivation in using= has no step, so it concludes nothing")
         draft.notation.adopt(self._notation)
+        self._require_same_names(given)
         if missing := [name for name in self._integers if name not in draft.integers]:
             raise InputError(f"the derivation in using= needs integers=: {', '.join(missing)}")
         # Of the two directions of an equivalence, take one whose premise is at hand.
         directions = claims(self._start, self._sign, self._last)
         claim, premises = max(directions, key=lambda direction: set(direction[1]) <= set(given))
         for hypothesis in (*self._given, *premises):
-            if hypothesis not in given:
+            if hypothesis not in given and not is_declaration(hypothesis):
                 draft.prove(hypothesis, given)
         for own in self._drafts:
             draft.trusted |= own.trusted
         return claim
+
+    def _require_same_names(self, given: tuple[Formula, ...]) -> None:
+        """What is proved of a constant c is not proved of a random c, or of a defined one."""
+        lines = (self._start, self._last, *self._given)
+        names = set(variables(*(term for line in lines for term in terms_of(line))))
+        own, theirs = _declarations(self._given), _declarations(given)
+        extra = {d for d in theirs - own if names & Declared.of([d]).names}
+        for declaration in sorted(map(to_plain, (own - theirs) | extra)):
+            raise InputError(f"both derivations need the given '{declaration}'")
+
+
+def _declarations(given: tuple[Formula, ...]) -> set[Term]:
+    """The declarations, with a list such as `random X, Y` taken name by name."""
+    found: set[Term] = set()
+    for term in (formula.condition for formula in given if is_declaration(formula)):
+        if isinstance(term, App) and term.op not in ("independent", "iid", "let", "lipschitz"):
+            found.update(App(term.op, (name,)) for name in term.args)
+        else:
+            found.add(term)
+    return found

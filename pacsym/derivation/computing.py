@@ -8,13 +8,14 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import mpmath
 import sympy
 from sympy.core.function import AppliedUndef
 
 from pacsym.kernel.language.parser import parse_formula, parse_term
-from pacsym.kernel.language.terms import Formula, Statement, variables
+from pacsym.kernel.language.terms import SIGNS, Formula, Statement, is_scalar, variables
 from pacsym.kernel.numeric.evaluate import judge
 from pacsym.syntax.sympy_symbols import symbols_of
 
@@ -70,12 +71,46 @@ def compute(
         if left is None or right is None:
             continue
         if not _agree(left, right):
-            place = ", ".join(f"{name} = {number}" for name, number in point.items())
-            values = f"mpmath gets {mpmath.nstr(left, 12)} and {mpmath.nstr(right, 12)}"
-            return Computation(result, derived, objection=values + (place and f" at {place}"))
+            return Computation(result, derived, objection=_objection(left, right, point))
         if (agreements := agreements + 1) == _POINTS:
             break
     return Computation(result, derived, agreements)
+
+
+def object_to(
+    sides: Sequence[sympy.Expr],
+    signs: Sequence[str],
+    given: Sequence[Formula],
+    integers: Sequence[str],
+) -> str | None:
+    """A point of the givens at which a chain fails by more than numerical error could explain."""
+    for point in islice(_points(list(symbols_of(*sides)), given, integers), _POINTS):
+        values = [_sure_number(side, point) for side in sides]
+        for left, sign, right in zip(values, signs, values[1:], strict=False):
+            if left is None or right is None or _agree(left, right):
+                continue
+            if (1 if left > right else -1) not in SIGNS[sign]:
+                return _objection(left, right, point)
+    return None
+
+
+def _sure_number(expr: sympy.Expr, point: Point) -> mpmath.mpf | None:
+    """A numerical value that SymPy does not contradict. A probed limit needs its confirmation."""
+    if (value := _number(expr, point)) is None:
+        return None
+    exact = _evaluated(
+        expr.subs({symbol: point[name] for name, symbol in symbols_of(expr).items()})
+    )
+    if exact.has(sympy.Limit):
+        return None
+    other = _number(exact, {})
+    return other if other is not None and _agree(value, other) else None
+
+
+def _objection(left: mpmath.mpf, right: mpmath.mpf, point: Point) -> str:
+    place = ", ".join(f"{name} = {number}" for name, number in point.items())
+    values = f"mpmath gets {mpmath.nstr(left, 12)} and {mpmath.nstr(right, 12)}"
+    return values + (place and f" at {place}")
 
 
 def _evaluated(expr: sympy.Expr) -> sympy.Expr:
@@ -88,6 +123,8 @@ def _evaluated(expr: sympy.Expr) -> sympy.Expr:
 
 def _points(names: list[str], given: Sequence[Formula], integers: Sequence[str]) -> Iterator[Point]:
     """Distinct simple points at which the givens hold, the same on every run."""
+    if not all(map(is_scalar, given)):
+        return
     names = sorted({*names, *variables(*(term for formula in given for term in formula.terms))})
     context = Statement(parse_formula("0 < 1"), tuple(given), tuple(integers))
     choose = random.Random(0).choice
@@ -112,7 +149,9 @@ def _number(expr: sympy.Expr, point: Point) -> mpmath.mpf | None:
 
 
 def _is_real_number(value: sympy.Expr) -> bool:
-    return bool(value.is_Number and value.is_extended_real)
+    # What evalf makes of a divergent integral is a Float with no correct digit.
+    is_rough = value.is_Float and value._prec < _DIGITS
+    return bool(value.is_Number and value.is_extended_real and not is_rough)
 
 
 def _difference_quotient(derivative: sympy.Derivative) -> sympy.Expr:

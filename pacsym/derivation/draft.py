@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from pacsym.checking import Verdict, check
+from pacsym.checking import Split, Verdict, check
 from pacsym.checking.evidence import judge_point
-from pacsym.derivation.computing import compute
-from pacsym.derivation.notation import Notation
+from pacsym.checking.wide import WideStages
+from pacsym.derivation.computing import compute, object_to
+from pacsym.derivation.notation import Notation, partial_arguments
 from pacsym.derivation.steps import Line, Standing, StepError, claims, weakest
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.terms import Formula, Statement, Var, number
+from pacsym.kernel.language.terms import Formula, Statement, Var, is_scalar, number
 from pacsym.runtime.worker import Stopped, run_limited
+from pacsym.search.hints import Hints
 from pacsym.search.refute import find_counterexample
 from pacsym.syntax.sympy_symbols import symbols_of
 
@@ -52,8 +55,8 @@ class Draft:
         self.notation.refuse_calculus(claim, *given)
         verdict = self._check(claim, given, hints)
         # Values for growth(m) and growth(n), picked apart, may belong to no one function.
-        functions = [hidden.function for hidden in self.notation.hidden_in(claim, *given)]
-        is_doubtful = verdict.point is not None and len(set(functions)) < len(functions)
+        functions = [hidden.function for hidden in set(self.notation.hidden_in(claim, *given))]
+        is_doubtful = verdict.has_counterexample and len(set(functions)) < len(functions)
         if verdict.status == "proved":
             for axiom in verdict.axioms:
                 self.trust("proved", axiom)
@@ -62,6 +65,26 @@ class Draft:
         else:
             raise self._failure(verdict)
         self.verdicts.append(verdict)
+
+    def prove_arguments_defined(self, claim: Formula, given: Sequence[Formula]) -> None:
+        """A hidden `f(1/x)` passes for a number only where `1/x` is one."""
+        assumed = self.notation.hidden_in(*given)
+        new = [part for part in self.notation.hidden_in(claim) if part not in assumed]
+        for argument in partial_arguments(new):
+            self.prove(Formula((argument, argument), ("==",)), given)
+
+    def read_hint(self, hint: object) -> object:
+        """A hint in the words of the derivation. Its symbols assume nothing there."""
+        if isinstance(hint, Verdict):
+            return hint
+        if isinstance(hint, Split):
+            return Split(self.read_hint(hint.condition))
+        if isinstance(hint, dict):
+            return {name: self.read_hint(term) for name, term in hint.items()}
+        scratch = self.notation.fork()
+        (line,), _, _ = scratch.read([hint], self.given, self.integers)
+        self.notation.hidden = scratch.hidden
+        return line
 
     def try_to_refute(self) -> None:
         """A step that is not proved is still not let through if it is plainly false."""
@@ -76,6 +99,20 @@ class Draft:
             if verdict is not None:
                 advice = "A variable that has a meaning of its own belongs in quantities=."
                 raise self._failure(verdict, advice)
+
+    def try_numbers(self) -> None:
+        """Nor is it let through if it has calculus, and mpmath finds it false."""
+        for claim, given in self.claims:
+            is_algebra = is_scalar(claim) and self.notation.is_algebra(claim)
+            if is_algebra or not claim.signs or not self.notation.is_definite(claim):
+                continue
+            if not self.notation.is_algebra(*given):
+                continue
+            sides = [self.notation.to_sympy(term, evaluate=True) for term in claim.terms]
+            task = (sides, claim.signs, given, self.integers)
+            with suppress(Stopped):
+                if objection := run_limited(object_to, *task, timeout=self.timeout):
+                    raise StepError(f"{self._name()} fails numerically: {objection}")
 
     def compute(self, has_result: bool) -> None:
         """Have SymPy confirm the new line, or else find it."""
@@ -93,8 +130,9 @@ class Draft:
         if not has_result:
             if not found.derived:
                 raise InputError(f"SymPy cannot evaluate {self.notation.text(self.before)}")
-            self.line = self.notation.read(found.result, self.given)
-        self.try_to_refute()
+            self.line = self.notation.read([found.result], self.given, self.integers)[0][0]
+        if is_scalar(self.before) and is_scalar(self.line):
+            self.try_to_refute()
         if found.objection:
             raise StepError(f"{self._name()} fails numerically: {found.objection}")
         if found.derived and found.agreements:
@@ -119,6 +157,9 @@ class Draft:
 
 
 def _refutation(statement: Statement) -> Verdict | None:
-    point = find_counterexample(statement, _REFUTING_EFFORT)
-    result = None if point is None else judge_point(statement, point)
+    if is_scalar(statement):
+        point = find_counterexample(statement, _REFUTING_EFFORT)
+        result = None if point is None else judge_point(statement, point)
+    else:
+        result = WideStages(statement, Hints(), _REFUTING_EFFORT).refute(_REFUTING_EFFORT)
     return None if result is None else Verdict.of(result)

@@ -10,7 +10,6 @@ from pacsym.derivation.draft import Draft
 from pacsym.derivation.notation import Notation
 from pacsym.derivation.steps import Line, Standing
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.parser import parse
 from pacsym.kernel.language.terms import Formula
 from pacsym.syntax.latex.printer import LATEX_SIGNS
 
@@ -123,9 +122,7 @@ class Page:
 
     def formula(self, text: str) -> str:
         try:
-            return (
-                r"{\textstyle " + self.notation.latex(parse(self.notation.conceal_text(text))) + "}"
-            )
+            return r"{\textstyle " + self.notation.latex_of_text(text) + "}"
         except InputError:
             return _escape(text)
 

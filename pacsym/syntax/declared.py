@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar, cast
 
 from pacsym.kernel.language.parser import DECLARATIONS, SHAPES
 from pacsym.kernel.language.terms import App, Formula, Term, Var, subterms, variables
+
+AnyLine = TypeVar("AnyLine", bound=Formula | Term)
 
 _NONE: frozenset[str] = frozenset()
 _FIELDS = {"random": "random", "event": "events", "vector": "vectors", "finite": "sets"}
@@ -82,6 +84,11 @@ class Declared(NamedTuple):
 
 def terms_of(line: Formula | Term) -> tuple[Term, ...]:
     return line.terms if isinstance(line, Formula) else (line,)
+
+
+def mapped(line: AnyLine, change: Callable[[Term], Term]) -> AnyLine:
+    terms = tuple(map(change, terms_of(line)))
+    return cast(AnyLine, Formula(terms, line.signs) if isinstance(line, Formula) else terms[0])
 
 
 def is_declaration(line: Formula | Term) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
 
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import (
@@ -20,10 +19,8 @@ from pacsym.kernel.language.terms import (
     subterms,
     variables,
 )
-from pacsym.syntax.declared import Declared, terms_of
+from pacsym.syntax.declared import AnyLine, Declared, mapped, terms_of
 from pacsym.syntax.latex.names import ACCENTS, GREEK, LABELS, MARKS
-
-Line = TypeVar("Line", bound=Formula | Term)
 
 # The domain of `\forall i` or `\sum_i`, until `with_domains` finds it.
 OPEN_DOMAIN = App("open_domain")
@@ -67,7 +64,7 @@ def _letters(part: str) -> list[str]:
     return [part, *part]
 
 
-def with_entries(line: Line, declared: Declared) -> Line:
+def with_entries(line: AnyLine, declared: Declared) -> AnyLine:
     """The line with `a[1]` for `a_1`, and so on, where `a` is a family."""
 
     def convert(term: Term, bound: frozenset[str]) -> Term:
@@ -84,7 +81,7 @@ def with_entries(line: Line, declared: Declared) -> Line:
         kept = term.op in ("entry", "call")
         return app(term.op, *term.args[:kept], *(convert(arg, bound) for arg in term.args[kept:]))
 
-    return _mapped(line, [convert(term, frozenset()) for term in terms_of(line)])
+    return mapped(line, lambda term: convert(term, frozenset()))
 
 
 def _entry(variable: Var, declared: Declared) -> Term:
@@ -117,7 +114,7 @@ def _entry(variable: Var, declared: Declared) -> Term:
     return app("entry", Var(stem), *indices)
 
 
-def with_domains(line: Line, others: Sequence[Formula | Term], declared: Declared) -> Line:
+def with_domains(line: AnyLine, others: Sequence[Formula | Term], declared: Declared) -> AnyLine:
     r"""Give `\forall i` the one domain that i has elsewhere. With none, `\forall x` is real."""
     if all(bind.domain != OPEN_DOMAIN for bind in binders([line])):
         return line
@@ -143,7 +140,7 @@ def with_domains(line: Line, others: Sequence[Formula | Term], declared: Declare
             )
         return bind._replace(domain=domains.pop()).term
 
-    return _mapped(line, [convert(term) for term in terms_of(line)])
+    return mapped(line, convert)
 
 
 def refuse_loose_index(
@@ -162,7 +159,3 @@ def refuse_loose_index(
                             f"a given about {name}_{index} does not say for which {index}: write "
                             rf"all(... for {index} in 1..n), or end it with \forall {index}"
                         )
-
-
-def _mapped(line: Line, terms: list[Term]) -> Line:
-    return Formula(tuple(terms), line.signs) if isinstance(line, Formula) else terms[0]  # type: ignore[return-value]

@@ -105,11 +105,15 @@ def from_sympy(expr: sympy.Basic, given: Iterable[Formula] = ()) -> Term | Formu
         raise InputError("the expression nests too deeply: split it up") from None
 
 
-def is_scalar_operation(expr: sympy.Expr) -> bool:
-    """Whether the outermost operation of `expr` belongs to the scalar language."""
+def has_term(expr: sympy.Expr) -> bool:
+    """Whether `from_sympy` knows the outermost operation of `expr`."""
+    if isinstance(expr, sympy.Integral):
+        return all(len(span) == 3 for span in expr.limits)
     numbers = (sympy.Symbol, sympy.Rational, sympy.Float, type(sympy.E), type(sympy.pi))
-    operations = (sympy.Add, sympy.Mul, sympy.Pow, sympy.Sum, sympy.LambertW, sympy.UnevaluatedExpr)
-    return isinstance(expr, (*numbers, *operations, *_NAMES))
+    operations = (sympy.Add, sympy.Mul, sympy.Pow, sympy.Sum, sympy.Product, sympy.UnevaluatedExpr)
+    is_wide = isinstance(expr, sympy.Indexed | sympy.Idx | AppliedUndef | StandIn)
+    is_moment = _is_random(expr) or type(expr).__name__ in _MOMENTS
+    return is_wide or is_moment or isinstance(expr, (*numbers, *operations, *_NAMES))
 
 
 def _margins(given: Iterable[Formula], symbols: Mapping[str, sympy.Expr]) -> list[sympy.Expr]:

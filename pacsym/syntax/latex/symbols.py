@@ -133,7 +133,8 @@ class Symbols(Grammar):
         declared, below = self.declared, self.subscript(scripts["_"]) if "_" in scripts else ()
         if below and (whole := self.whole_name(name, below)):
             is_label_here = is_label(below, {*self.indices, *declared.counters})
-            is_indexed = name in self.indexed | declared.functions and name not in self.indices
+            is_call = name in declared.functions and row.next in ROUND
+            is_indexed = (name in self.indexed or is_call) and name not in self.indices
             if whole in declared.names or whole in self.indices or is_label_here or not is_indexed:
                 if not (whole in declared.names or bold):
                     return None

@@ -12,7 +12,7 @@ from typing import Any
 
 from pacsym.checking.replaying import replayed
 from pacsym.checking.verdict import Verdict
-from pacsym.kernel.language.terms import Statement, is_scalar
+from pacsym.kernel.language.terms import Statement, has_order, is_scalar
 from pacsym.search.hints import Hints
 
 _NO_HINTS = Hints()
@@ -27,6 +27,10 @@ def decide(
         from pacsym.checking.stages import Stages
 
         result = Stages(statement, hints, effort, library).run()
+    elif has_order(statement):
+        from pacsym.checking.orders import decide_order
+
+        result = decide_order(statement)
     else:
         from pacsym.checking.wide import WideStages
 
@@ -35,4 +39,8 @@ def decide(
 
 
 def replay_certificate(statement: Statement, certificate: dict[str, Any]) -> Verdict:
+    if "order" in certificate:
+        from pacsym.checking.orders import replayed_order
+
+        return Verdict.of(replayed_order(statement, certificate))
     return Verdict.of(replayed(statement, certificate))

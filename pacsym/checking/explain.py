@@ -35,6 +35,11 @@ class _Proof:
 
 def explain(certificate: dict[str, Any], latex: bool = False) -> str:
     """The proof as plain text, or with `latex` as Markdown with formulas between dollars."""
+    if "order" in certificate:
+        parts = ((proof["claim"], explain(proof, latex)) for proof in certificate["proofs"])
+        return "\n\n".join(
+            f"For {f'`{claim}`' if latex else claim}:\n\n{text}" for claim, text in parts
+        )
     lemmas = {name: statement_of(c) for name, c in certificate.get("lemmas", {}).items()}
     inferences = _without_unused_facts(certificate, lemmas)
     open_proofs: list[_Proof] = []

@@ -31,6 +31,8 @@ def read_hints(using: object, syntax: str = "auto") -> Hints:
             if not hint or hint.certificate is None:
                 claim = to_plain(hint.statement.claim)
                 raise InputError(f"a lemma must be proved, but {claim} is {hint.status}")
+            if "order" in hint.certificate:
+                raise InputError("an order claim cannot be a lemma: state it with its constant")
             lemmas.append(hint.certificate)
         elif isinstance(hint, Split):
             cases.append(read_formula(hint.condition, syntax))

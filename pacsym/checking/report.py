@@ -68,6 +68,10 @@ def as_json(result: Result) -> dict[str, Any]:
         "stuck": result.stuck,
         "stopped": result.stopped,
     }
+    if result.certificate and "order" in result.certificate:
+        row |= {
+            key: result.certificate["order"].get(key) for key in ("constant", "curve", "starts")
+        }
     if result.model is not None:
         from pacsym.checking import model_view
 

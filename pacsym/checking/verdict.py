@@ -11,7 +11,7 @@ from pacsym.checking import report
 from pacsym.checking.repairs import find_repairs
 from pacsym.checking.result import Change, Result
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.terms import Formula, Term
+from pacsym.kernel.language.terms import Formula, Term, has_order
 from pacsym.runtime.worker import DEFAULT_TIMEOUT, Stopped, run_limited
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Verdict(Result):
 
     @cached_property
     def _repairs(self) -> tuple[Repair, ...] | Stopped:
-        if not self.has_counterexample:
+        if not self.has_counterexample or has_order(self.statement):
             return ()
         evidence = Result(self.status, self.statement, self.reason, self.point, model=self.model)
         try:

@@ -51,6 +51,7 @@ FUNCTIONS = {name: record.arity for name, record in NAMED.items()} | {"sum": 4}
 SIGNS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 OPERATORS = ("add", "sub", "mul", "div", "pow", "neg")
 BINDERS = ("sum", "prod", "integral", "maximum", "minimum", "sup", "all", "any", "set")
+ORDERS = ("O", "Omega", "Theta")
 INFINITY = App("oo")
 
 
@@ -181,6 +182,11 @@ def is_scalar(item: Statement | Formula | Term) -> bool:
         for part in subterms(item)
         if isinstance(part, App)
     )
+
+
+def has_order(statement: Statement) -> bool:
+    terms = (term for formula in (statement.claim, *statement.given) for term in formula.terms)
+    return any(isinstance(p, App) and p.op in ORDERS for term in terms for p in subterms(term))
 
 
 def variables(*terms: Term) -> tuple[str, ...]:

@@ -18,10 +18,12 @@ from pacsym.algebra.arithmetic import (
     add,
     divide,
     exp,
+    expand,
     factors,
     multiply,
     negate,
     rational,
+    subtract,
     tidy,
 )
 from pacsym.algebra.calculus import unfold
@@ -199,7 +201,7 @@ class Expander:
         large = [piece for piece in a.main if compare(piece[1]) >= 0]
         a = self.cut(a, len(large) + self.order)
         constant = total(piece for piece in large if piece[1] == ONE)
-        front = [(exp(constant), exp(total(piece for piece in large if piece[1] != ONE)))]
+        front = [(exp(expand(constant)), exp(expand(subtract(total(large), constant))))]
         if not (u := a.main[len(large) :]) and not a.error:
             return self._exact(term, front)
         weights = [Fraction(1, factorial(k)) for k in range(self.order)]

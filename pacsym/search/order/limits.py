@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -17,6 +17,7 @@ from pacsym.algebra.arithmetic import (
     multiply,
     negate,
     power,
+    rational,
 )
 from pacsym.algebra.growth import Growth, Piece, total
 from pacsym.algebra.parts import Stuck, fresh, mentions
@@ -39,6 +40,13 @@ class Tail:
 
     starts: tuple[Term, ...]
     proof: Proof
+
+
+def latest(starts: Iterable[Term]) -> tuple[Term, ...]:
+    """Of those that are plain numbers, only the largest matters."""
+    values = {start: rational(start) for start in starts}
+    numbers = [value for value in values.values() if value is not None]
+    return (*map(number, sorted(numbers)[-1:]), *(s for s in values if values[s] is None))
 
 
 def cite(name: str, **values: Term) -> Application:
@@ -147,7 +155,7 @@ class Limits:
     def _tail(
         self, setting: Setting, claim: Claim, starts: list[Term], using: list[Cited]
     ) -> Tail | None:
-        distinct = tuple(dict.fromkeys([_START, *starts]))
+        distinct = latest([_START, *starts])
         beyond = setting.adding(*(Relation(self.s, ">=", start) for start in distinct))
         proof = beyond.prove(claim, using, _EFFORT)
         return proof and Tail(distinct, proof)

@@ -10,7 +10,7 @@ from pacsym.audit import audit, audit_text
 
 CASES = [
     json.loads(line)
-    for name in ("typeset.jsonl", "more-typeset.jsonl")
+    for name in ("typeset.jsonl", "more-typeset.jsonl", "fresh-typeset.jsonl")
     for line in (Path(__file__).parents[1] / "cases" / name).read_text("utf-8").splitlines()
 ]
 SLIP = r"\[ (a+b)^2 = a^2 + b^2 \]"

@@ -25,9 +25,10 @@ _PROSE = re.compile(
     r"prf:\w+|(exercise|solution)(-start)?|admonition|attention|caution|danger|error|hint|important"
     r"|note|seealso|tip|warning|dropdown|toggle|margin|sidebar|aside|topic|epigraph|card|div|figure"
     r"|container|(list-)?table|tab-\w+|grid[\w-]*|theorem|lemma|corollary|proposition|conjecture"
-    r"|definition|example|hypothesis|proof|remark|block2?|asis"
+    r"|definition|example|hypothesis|proof|remark|block2?|asis|only"
 )
 _CODE = re.compile(r"code[\w-]*|sourcecode|literalinclude|raw|mermaid|tikz|eval-rst")
+_ENGINE = re.compile(r"|=\w+|r|R|python|julia|sh|bash|sql|ojs|js|dot|stan|Rcpp|comment|verbatim")
 _COLONS = re.compile(r"[ \t]*(:{3,})[ \t]*(.*?)[ \t:]*")
 _HIDDEN_DIV = re.compile(r"(?<![\w-])(content-)?hidden(?![\w-])(?!.*(when|unless)-)")
 _MYST = re.compile(r"^[ \t]*(?:[`:]{3,})\{(?:math|prf:|code-|note|admon)|format_name: myst", re.M)
@@ -59,7 +60,10 @@ class Masked:
         self.lines = text.split("\n")
         self.offsets = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.inserts: dict[int, list[Insert]] = {}
-        if front := _FRONT_MATTER.match(text):
+        # Where the math directives start. In them, a blank line parts two equations.
+        self.directives: set[int] = set()
+        front = _FRONT_MATTER.match(text)
+        if front and not re.search(r"^[$\\]", front[0], re.MULTILINE):  # Else it is no YAML.
             self.front_matter(front[0])
         self.blocks("\n".join(self.lines), 0, 0)
         self.colon_fences()
@@ -133,13 +137,15 @@ class Masked:
             self.frame(rows, body, "")
         elif not self.directive(name, argument, rows, body):
             if is_closed or depth:  # For knitr, one fence closes a chunk and the block around it.
-                self.code(rows, "it is fenced as code", may_be_shown=name == "eval-rst")
+                self.code(rows, "it is fenced as code", may_be_shown=_is_unknown(name))
             else:
                 self.omit(rows, "this code fence is never closed", may_be_shown=True)
 
     def directive(self, name: str, argument: str, rows: range, body: range) -> bool:
         """Those that backticks and colons share."""
         if name == "math":
+            if "{math}" in self.lines[rows[0]]:
+                self.directives.add(self.offsets[rows[0]])
             self.frame(rows, body, argument)
             self.lines[rows[0]] = "$$" + self.lines[rows[0]][2:]
             if body.stop < rows.stop:
@@ -184,7 +190,7 @@ class Masked:
         found = _DIRECTIVE.fullmatch(info)
         name, _, argument = found.groups() if found else ("", "", "")
         if _CODE.fullmatch(name):
-            self.code(rows, "it is fenced as code", may_be_shown=name == "eval-rst")
+            self.code(rows, "it is fenced as code", may_be_shown=_is_unknown(name))
         elif not found and _HIDDEN_DIV.search(info):
             hidden = Insert("hidden", self.source(body), self.at(body.start))
             self.omit(rows, "it is hidden")
@@ -211,6 +217,11 @@ class Masked:
         heading = next((line for line in above if line[:1].strip()), "")
         # MkDocs indents its boxes and tabs, and Pandoc its footnotes and definitions.
         return not heading.startswith(("!!!", "???", '=== "', "[^", ": "))
+
+
+def _is_unknown(name: str) -> bool:
+    """Whether a directive may typeset its body, for all that is known of it."""
+    return name == "eval-rst" or not (_CODE.fullmatch(name) or _ENGINE.fullmatch(name))
 
 
 def _child(options: str, content: str) -> list[str]:

@@ -49,6 +49,11 @@ class Conditionals:
                 self.open.pop()
             elif self.open:
                 self.skip(self.open.pop(), token, stream, ())
+        elif command in (r"\@ifstar", r"\@ifnextchar"):
+            sought = "*" if command == r"\@ifstar" else stream.word()
+            yes, no = stream.argument(), stream.argument()
+            is_next = stream.skip("*") if command == r"\@ifstar" else stream.next() == sought
+            stream.push(yes if is_next else no)
         elif command in _CHOOSERS:
             self.choose(token, command, stream)
         elif command == r"\unless" and self.opens(stream.next(), ""):
@@ -174,6 +179,8 @@ class Conditionals:
         if self.head(stream) == r"\value":
             stream.pending.pop()
             return self.meanings.counters.get(stream.word())
+        if stream.peek() in self.meanings.counters and stream.peek()[0] == "\\":
+            return self.meanings.counters[self.take(stream)]
         digits = ""
         # A mark is not expanded here: it may belong to the conditional that is being tested.
         while stream.peek() not in _MARKS and re.fullmatch("[-0-9]", self.head(stream)):
@@ -204,8 +211,17 @@ class Conditionals:
         return word == (r"\NoValue" if "Value" in command else "")
 
     def ifthen(self, test: Stream) -> bool | None:
+        """The package joins tests from left to right."""
+        answer = self.single_test(test)
+        while answer is not None and (joint := test.next().lower()) in (r"\and", r"\or"):
+            test.pending.pop()
+            other = self.single_test(test)
+            answer = other if other is None or answer == (joint == r"\and") else answer
+        return None if test.next() else answer
+
+    def single_test(self, test: Stream) -> bool | None:
         if test.skip(r"\not") or test.skip(r"\NOT"):
-            return None if (answer := self.ifthen(test)) is None else not answer
+            return None if (answer := self.single_test(test)) is None else not answer
         if test.skip(r"\boolean"):
             answer = _SETTLED.get(self.meanings.resolved(rf"\if{test.word()}"))
         elif test.skip(r"\equal"):
@@ -219,7 +235,7 @@ class Conditionals:
             answer = not test.word()
         else:
             answer = self.comparison(test)
-        return None if test.next() else answer
+        return answer
 
     def words(self, tokens: Nodes) -> str:
         return text_of(self.expand(tokens)).strip()

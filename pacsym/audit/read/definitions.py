@@ -46,6 +46,8 @@ def define(command: str, stream: Stream, meanings: Meanings, expand: Expand) -> 
     elif command == r"\let":
         name = stream.word()
         stream.skip("=")
+        if stream.next() == r"\comment" and not meanings.is_defined(r"\comment"):
+            meanings.store(rf"\begin{{{name[1:]}}}", Macro((), hides="it is made a comment"))
         if meaning := stream.tokens():
             meanings.store(name, meanings.macros.get(meaning[0].text, primitive(meaning[0].text)))
     elif command == r"\newif":
@@ -64,6 +66,15 @@ def define(command: str, stream: Stream, meanings: Meanings, expand: Expand) -> 
         meanings.store(name, Macro(body, 1, is_delimiter=True))
     elif command in commands("newcounter setcounter addtocounter stepcounter refstepcounter"):
         _count(command, stream, meanings, expand)
+    elif command == r"\newcount":
+        meanings.counters[stream.word()] = 0
+    elif command in commands("advance multiply divide") and stream.next() in meanings.counters:
+        meanings.counters[stream.word()] = None
+    elif command in meanings.counters:
+        value = re.match(r"\s*=?\s*(-?[0-9]{1,9})", stream.ahead())
+        if value or stream.next() == "=":
+            meanings.counters[command] = int(value[1]) if value else None
+        return False
     else:
         return _define_environment(command, stream, meanings)
     return True

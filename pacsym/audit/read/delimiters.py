@@ -6,12 +6,14 @@ import html
 import re
 
 from pacsym.audit.read.blocks import BLANK_LINE, blanked
+from pacsym.kernel.limits import BRACKET_DEPTH
 
 _CURRENCY = re.compile(r"(US|CA|AU|NZ|HK)\$ ?\d")
 _WORDS = re.compile(r"(?<![\\\w])[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}")
 _SINGLE = re.compile(r"(?<!\\)\\[A-Za-z]")
 _DOUBLED = re.compile(r"\\\\(?:frac|left|sqrt|sum|cdot|times|[lg]eq?|log|ln|exp|begin|math\w+)\b")
 _ENTITY = re.compile(r"&(?:lt|gt|amp|le|ge|nbsp|minus|times|#\d{2,5}|#x[0-9a-fA-F]{2,4});")
+_NEW_BLOCK = re.compile(r"\n {0,3}(?:[-*+]|\d+[.)]|#{1,6}) ")
 _LONGEST_FORMULA = 50_000
 
 
@@ -33,8 +35,13 @@ def find_closer(text: str, opener: str, start: int) -> int | None:
     if end < 0:
         return None
     inside = text[start:end]
-    if opener == "<!--" or opener.startswith(r"\begin"):
+    if opener == "<!--":  # Within a line, it may be a stray that would take another's end.
+        is_within_line = text[max(0, start - 200) : start - 4].rpartition("\n")[2].strip()
+        return None if is_within_line and "<!--" in inside and BLANK_LINE.search(inside) else end
+    if opener.startswith(r"\begin"):
         return end
+    if opener[0] == "`" and _NEW_BLOCK.search(inside):
+        return None
     has_prose = _WORDS.search(re.sub(r"\{[^{}]*\}|%.*", "", inside))
     if BLANK_LINE.search(inside.strip()) and (opener not in ("$$", r"\[") or has_prose):
         return None
@@ -53,6 +60,7 @@ def _is_in_text(formula: str) -> bool:
 
 def stands_alone(text: str, start: int, end: int) -> bool:
     before = text[max(0, start - 200) : start].rpartition("\n")[2]
+    before = re.sub(r"^\[\^\w+\]:|^\s*\d+[.)] ", "", before)  # A footnote, or an item.
     after = re.sub(r"\{#.*\}|\([\w:-]+\)", "", text[end : end + 200].partition("\n")[0])  # A label.
     return not (before + after).strip(" \t.,*-")
 
@@ -62,6 +70,8 @@ def end_of_definition(text: str, start: int, end: int) -> int:
     depth = 0
     for found in re.finditer(r"\\.|[{}\n]|\Z", text[start : start + _LONGEST_FORMULA // 10]):
         depth += (found[0] == "{") - (found[0] == "}")
+        if depth > BRACKET_DEPTH:
+            break
         if depth <= 0 and found[0] in ("\n", ""):
             return max(end, start + found.start())
     return end

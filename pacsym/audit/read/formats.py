@@ -53,7 +53,8 @@ def refuse_if_foreign(path: Path) -> None:
 def scan(text: str, path: Path, project: Project, suffix: str) -> Iterator[Piece]:
     if suffix in TEX_SUFFIXES or (suffix != ".ipynb" and _WHOLE_TEX.match(text[:10_000])):
         return tex.scan(project.tokens(text, path), project.sources)
-    project.open_files, project.expander.meanings.has_groups = [path], False
+    project.open_files = [path]
+    project.expander.meanings.start_afresh(has_groups=False)
     if suffix == ".ipynb":
         return notebook.scan(text, path, project)
     start = project.sources.add(text, str(path))

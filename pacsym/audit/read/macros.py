@@ -19,12 +19,22 @@ from pacsym.syntax.latex.vocabulary import ARITIES, SIZES, SYNONYMS, commands
 
 __all__ = ["ANNOTATION", "UNEXPANDABLE", "Expander", "text_of"]
 
-_OVERLAYS = commands("only uncover visible onslide")
+_OVERLAYS = commands("only uncover visible onslide mode")
+_BOX_USES = frozenset(commands("box copy unvbox unhbox unvcopy unhcopy usebox"))
 _MOST_TOKENS = 300_000
 _TOKENS_PER_TOKEN = 8
 
 # If the command reads files: takes its arguments, and yields each file's tokens while it is open.
 Include = Callable[[Node, Stream], Iterable[Sequence[Node]] | None]
+
+
+def _is_never_used(stream: Stream) -> bool:
+    """Whether a box is filled next, and nothing that follows takes one out."""
+    if not re.match(r"\s*\d+\s*=?\s*\\[vh]box\s*\{", stream.ahead()):
+        return False
+    if stream.uses_boxes is None:
+        stream.uses_boxes = any(token.text in _BOX_USES for token, _ in stream.pending)
+    return not stream.uses_boxes
 
 
 class Expander:
@@ -45,20 +55,40 @@ class Expander:
         """A macro's own tokens stand where it is used, and its arguments where they are typed."""
         self.budget += _TOKENS_PER_TOKEN * len(tokens)
         stream = Stream(tokens, self.spend)
+        previous = ""
         while stream.pending and not self.is_ended:
             token, makers = stream.pending.pop()
             if token.text == ANNOTATION:
                 yield token._replace(args=(tuple(self.expand(token.args[0])),))
             elif token.text[0] != "\\":
-                if token.text == "{":
-                    self.meanings.open_group(is_brace=True)
-                elif token.text == "}":
-                    self.meanings.close_group(is_brace=True)
+                if token.text in ("{", "}", "$") or token.text.count("\n") > 1:
+                    yield from self.delimit(token, previous, stream)
+                previous = previous if token.text.isspace() else token.text
                 yield token
             elif not self.expand_once(token, makers, stream):
                 command = token._replace(text=self.meanings.resolved(token.text))
-                yield from self.execute(command, makers, stream)
+                previous = ""
+                for typeset in self.execute(command, makers, stream):
+                    previous = typeset.text
+                    yield typeset
         self.drop_rest(stream)
+
+    def delimit(self, token: Node, previous: str, stream: Stream) -> Iterator[Node]:
+        """Open or close a group at a brace, a dollar or a blank line. Yields half of a `$$`."""
+        meanings, innermost = self.meanings, self.meanings.innermost
+        if token.text == "{":
+            is_argument = meanings.is_preamble and previous[:1] in ("\\", "}", "]")
+            meanings.open_group("argument" if is_argument else "{")
+        elif token.text == "}":
+            meanings.close_brace()
+        else:
+            is_double = token.text == "$" == stream.peek() and innermost != "$"
+            if innermost in ("$", "$$"):
+                meanings.close_group()
+            elif token.text == "$":
+                meanings.open_group("$$" if is_double else "$")
+            if is_double:
+                yield stream.pending.pop()[0]._replace(at=token.at)
 
     def spend(self, tokens: int) -> None:
         self.budget -= tokens
@@ -104,19 +134,33 @@ class Expander:
             for tokens in files:
                 yield from self.expand(tokens)
         elif name in (r"\begingroup", r"\bgroup"):
-            self.meanings.open_group(is_brace=name == r"\bgroup")
-        elif name in (r"\endgroup", r"\egroup"):
-            self.meanings.close_group(is_brace=name == r"\egroup")
+            self.meanings.open_group("{" if name == r"\bgroup" else "environment")
+        elif name == r"\endgroup":
+            self.meanings.close_environment()
+        elif name == r"\egroup":
+            self.meanings.close_brace()
+        elif name in (r"\[", r"\(", r"\]", r"\)"):
+            if name in (r"\[", r"\("):
+                self.meanings.open_group("$$")
+            elif self.meanings.innermost == "$$":
+                self.meanings.close_group()
+            yield token
         elif name == r"\noexpand":
             yield from stream.tokens()
         elif name == r"\endinput":
+            self.spend(len(stream.pending) // 4)
             end = self.sources.end_of_line(token.at)
             later = sum(entry[0].at > end for entry in stream.pending)
             self.sources.omit_tokens(bare(stream.pending[:later][::-1]), r"\endinput ends the file")
             del stream.pending[:later]
+        elif name == r"\setbox" and _is_never_used(stream):
+            while stream.next() not in ("{", ""):
+                stream.pending.pop()
+            self.sources.omit_tokens(stream.tokens(), "it fills a box that is never used")
         elif name in _OVERLAYS and NEVER_SHOWN.match(stream.ahead()):
             stream.until(">")
-            self.sources.omit_tokens(stream.tokens(), "it is on no slide")
+            if stream.next() == "{":
+                self.sources.omit_tokens(stream.tokens(), "it is on no slide")
         elif not define(name, stream, self.meanings, self.expand):
             if name in SIZES and re.match(r"\s*\{\s*(\\[A-Za-z]+|\\?[^\\{}])\s*\}", stream.ahead()):
                 stream.push(stream.argument())  # \big{(} is \big(.
@@ -130,7 +174,7 @@ class Expander:
         return False
 
     def start_document(self, document_class: str, options: str) -> None:
-        self.document_class, self.meanings.has_groups = document_class, False
+        self.document_class, self.meanings.is_preamble = document_class, True
         self.learn(CLASSES.get(document_class, ""))
         if document_class == "exam" and "answers" in re.findall(r"\w+", options):
             self.learn(r"\printanswers")
@@ -142,7 +186,8 @@ class Expander:
         macro = None if key in makers else self.meanings.macros.get(key)
         if name == "document":
             stream.argument()
-            self.meanings.has_groups = True
+            if is_begin:
+                self.meanings.start_afresh(has_groups=True)
             if not is_begin and stream.is_subfile:
                 self.drop_rest(stream)
             self.is_ended = not (is_begin or stream.is_subfile)
@@ -154,7 +199,7 @@ class Expander:
         elif macro:
             stream.argument()
             if is_begin:
-                self.meanings.open_group(is_brace=False)
+                self.meanings.open_group("environment")
             if not is_begin or macro.takes_body:
                 body = stream.up_to(r"\end", name) if is_begin else None
                 stream.insert(r"\endgroup", token.at)
@@ -162,7 +207,10 @@ class Expander:
                     stream.push([*body, (Node(r"\endBODY", token.at), makers)])
             self.use(key, macro, token.at, makers, stream)
         else:
-            (self.meanings.open_group if is_begin else self.meanings.close_group)(is_brace=False)
+            if is_begin:
+                self.meanings.open_group("environment")
+            else:
+                self.meanings.close_environment()
             yield token
             return
         yield Node("\n\n", token.at)

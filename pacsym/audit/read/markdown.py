@@ -30,14 +30,24 @@ _COMMON = (
     r"""|^\[[^^\n\]]*\]: *(?:#|<>) .*)"""
 )
 _MATHS = rf"\$\$|\$|\\{{1,3}}[\[(]|\\begin\{{(?:{DISPLAYS})\*?\}}|\\[$`<]"
-_OPENER = re.compile(rf"{_COMMON}|(?:\{{math\}})?`+|\$`|{_MATHS}", re.MULTILINE)
+_OPENER = re.compile(rf"{_COMMON}|(?:\{{math\}})?`+|\$`|(?<!~)~~(?=[^\s~])|{_MATHS}", re.MULTILINE)
 _HTML_OPENER = re.compile(f"{_COMMON}|{_MATHS}", re.MULTILINE)
 # MathJax leaves these alone.
 _LITERAL_TAGS = ("pre", "code", "script", "style", "textarea", "noscript", "template", "title")
 _HIDDEN_TAG = re.compile(r"""\shidden[\s>=]|display\s*:\s*none|class=["']hidden["']""")
 _BLOCK_TAGS = re.compile("p|div|li|tr|td|blockquote|details|summary|section")
-_HIDDEN_TEMPLATE = re.compile(r"\{%-?\s*(comment|highlight)\b|\{::(comment)\}|%%")
+# A tag that opens a stretch, the tag that closes it, and why it is not read if it is no formula.
+_STRETCHES = (
+    (r"\{%-?\s*comment\b.*", r"\{%-?\s*endcomment\s*-?%\}", "it is a comment"),
+    (r"\{%-?\s*highlight\b.*", r"\{%-?\s*endhighlight\s*-?%\}", "it is set as code"),
+    (r"\{%-?\s*if false\s*-?%\}", r"\{%-?\s*(?:endif|els)[^%]*%\}", "it is switched off"),
+    (r"\{::comment\}", r"\{:/\w*\}", "it is a comment"),
+    (r"%%\s*", r"^%%[ \t]*$", "it is a comment"),
+    (r"\{%-?\s*katex\b.*", r"\{%-?\s*endkatex\s*-?%\}", ""),
+    (r"\{\{<\s*katex\b.*", r"\{\{<\s*/katex\s*>\}\}", ""),
+)
 _INCLUDE = re.compile(r"""\{[{%][<%-]?\s*include(?:_relative)?\s+["']?([^\s"'>%]+)""")
+_CONFIGURED = re.compile(r"""\b([A-Za-z]+)["']?\s*:\s*\[?\s*(["'])(.*?)\2(?:\s*,\s*(\d)\s*\])?""")
 _HEADING = re.compile(r"^[ \t]*#{1,6}[ \t]|^(?:={3,}|-{3,})[ \t]*$", re.MULTILINE)
 _TITLE = re.compile(r"^[ \t]*#{1,6}[ \t].*(?=\n)", re.MULTILINE)
 _ITEM = re.compile(r"\n[ \t]*(?:[-*+]|\d+[.)])[ \t]|\n[ \t]*\n")
@@ -56,13 +66,19 @@ class _Scanner:
         self.sources, self.expand = project.sources, project.expander.expand
         self.text = text
         self.inserts: dict[int, list[Insert]] = {}
+        self.directives: set[int] = set()
         if dialect != "html":
             masked = Masked(text, start, self.sources, is_plain=dialect == "plain")
-            self.text, self.inserts = masked.text, masked.inserts
+            self.text, self.inserts, self.directives = (
+                masked.text,
+                masked.inserts,
+                masked.directives,
+            )
         # Where single dollars are not in use, double ones serve inside sentences too.
         singles = len(re.findall(r"(?<![$\\])\$(?![$\d])", self.text))
         self.has_singles = singles > self.text.count("$$") // 4
         self.missing: set[str] = set()
+        self.is_raw = False  # Within Liquid's raw, its other tags are text.
 
     def pieces(self) -> Iterator[Piece]:
         opener = _HTML_OPENER if self.dialect == "html" else _OPENER
@@ -119,6 +135,11 @@ class _Scanner:
                 yield from self.expand(annotation(line[0], at + line.start()))
             if "pacsym" not in inside:
                 self.omit(position, end, "it is a comment")
+        elif found.start() in self.directives:
+            for equation in re.finditer(r"(?:[^\n]*\S[^\n]*\n?)+", inside):
+                yield self.formula(equation[0], at + equation.start(), True)
+        elif opener == "~~":
+            self.omit(position, end, "it is struck out")
         elif is_role or opener[0] != "`":
             if opener.startswith(r"\begin"):
                 inside, at = opener + inside, self.start + found.start()
@@ -139,13 +160,19 @@ class _Scanner:
         tag, name, position = found[0], found["name"].lower(), found.end()
         if self.dialect == "plain" and name not in _LITERAL_TAGS:
             return None
-        is_hidden = bool(_HIDDEN_TAG.search(tag)) and name not in _LITERAL_TAGS
+        is_hidden = (
+            name in ("del", "s") or bool(_HIDDEN_TAG.search(tag))
+        ) and name not in _LITERAL_TAGS
         if tag[1] == "/" or not (is_hidden or name in (*_LITERAL_TAGS, "math")):
             is_heading = re.fullmatch("h[1-6]", name) and tag[1] != "/"
             yield SECTION if is_heading else PARAGRAPH if _BLOCK_TAGS.fullmatch(name) else " "
             return position
         if (closer := self.closing_tag(name, position, can_nest=is_hidden)) is None:
-            return None
+            starts_line = self.text[found.start() - 1 : found.start()] in ("", "\n")
+            if not (starts_line and name in ("script", "style", "pre", "textarea")):
+                return None
+            self.omit(position, len(self.text), f"this <{name}> is never closed")
+            return len(self.text)
         inside, at = self.text[position : closer.start()], self.start + position
         if name == "script" and "math/tex" in tag:
             source = re.sub(r"%\s*<!\[CDATA\[|%\]\]>", lambda f: " " * len(f[0]), inside)
@@ -154,8 +181,10 @@ class _Scanner:
             self.omit(found.start(), closer.end(), "it is MathML", may_be_shown=True)
         elif is_hidden:
             yield from self.inserted(Insert("hidden", inside, at))
-            self.omit(position, closer.start(), "it is hidden")
-        elif name not in ("script", "style"):
+            self.omit(position, closer.start(), "it is hidden or struck out")
+        elif name == "script":
+            yield from self.inserted(Insert("hidden", _mathjax_macros(inside), at))
+        elif name != "style":
             self.omit(position, closer.start(), f"it stands within <{name}>")
         return closer.end()
 
@@ -172,19 +201,31 @@ class _Scanner:
         return None
 
     def template(self, found: re.Match[str]) -> _Construct:
-        """A tag of Jekyll, kramdown, Quarto or Obsidian."""
-        if re.search(r"""=["']|\$""", found[0]):
+        """A tag of Jekyll, kramdown, Hugo, Quarto or Obsidian."""
+        tag, position = found[0], found.end()
+        if raw := re.fullmatch(r"\{%-?\s*(end)?raw\s*-?%\}", tag):
+            self.is_raw = not raw[1]
+        elif self.is_raw and tag.startswith("{%"):
+            return None
+        for opener, closer, why in _STRETCHES:
+            if closer in self.missing or not re.fullmatch(opener, tag):
+                continue
+            if not (end := re.compile(closer, re.MULTILINE).search(self.text, position)):
+                self.missing.add(closer)
+                continue
+            inside = self.text[position : end.start()]
+            if why:
+                self.omit(position, end.start(), why)
+            elif "$" in inside:  # The delimiters are there as well.
+                return position
+            else:
+                yield self.formula(inside, self.start + position, "display" in tag)
+            return end.end()
+        if re.search(r"""=["']|\$""", tag):
             return None  # Its parameters, such as a note for the margin, are shown as they stand.
-        if included := _INCLUDE.match(found[0]):
+        if included := _INCLUDE.match(tag):
             yield from self.inserted(Insert("file", included[1], self.start + found.start()))
-        elif (hidden := _HIDDEN_TEMPLATE.match(found[0])) and hidden[0] not in self.missing:
-            closer = rf"\{{%-?\s*end{hidden[1]}\s*-?%\}}" if hidden[1] else r"\{:/\w*\}|^%%[ \t]*$"
-            if end := re.compile(closer, re.MULTILINE).search(self.text, found.end()):
-                why = "it is set as code" if hidden[1] == "highlight" else "it is a comment"
-                self.omit(found.end(), end.start(), why)
-                return end.end()
-            self.missing.add(hidden[0])
-        return found.end()
+        return position
 
     def inserted(self, insert: Insert) -> Iterator[Piece]:
         if insert.kind == "tex":
@@ -206,6 +247,16 @@ class _Scanner:
 
     def omit(self, start: int, end: int, why: str, may_be_shown: bool = False) -> None:
         self.sources.omit_text(self.text[start:end], self.start + start, why, may_be_shown)
+
+
+def _mathjax_macros(script: str) -> str:
+    """The macros of MathJax's configuration, as definitions."""
+    table = re.split(r"\b[Mm]acros\s*:", script, maxsplit=1)[1:]
+    entries = _CONFIGURED.findall(table[0]) if table else []
+    return "\n".join(
+        rf"\newcommand{{\{name}}}[{count or 0}]{{{body}}}".replace("\\\\", "\\")
+        for name, _, body, count in entries
+    )
 
 
 def _drain(construct: _Construct, pieces: list[Piece]) -> int | None:

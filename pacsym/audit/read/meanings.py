@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
 from pacsym.audit.read.stream import UNEXPANDABLE, text_of
 from pacsym.syntax.latex.names import GREEK
 from pacsym.syntax.latex.tokens import Node, Nodes
 from pacsym.syntax.latex.vocabulary import commands
+
+Opener = Literal["{", "argument", "environment", "$", "$$"]
 
 # Documents redefine these for their looks, in ways that only TeX could follow.
 _FIXED = frozenset(
@@ -52,11 +55,12 @@ class Meanings:
     def __init__(self) -> None:
         self.macros: dict[str, Macro] = {}
         self.counters: dict[str, int | None] = {}
-        # Off for MathJax, which has no groups, and in a preamble, where braces are arguments.
-        self.has_groups = False
+        self.has_groups = False  # MathJax has none.
+        # In a preamble, braces after a command that is not known are taken for its arguments.
+        self.is_preamble = False
         self.is_next_global = False
-        # Each open group: whether a brace opened it, and the meanings to bring back at its end.
-        self._groups: list[tuple[bool, dict[str, Macro | None]]] = []
+        # Each open group: what opened it, and the meanings to bring back at its end.
+        self._groups: list[tuple[Opener, dict[str, Macro | None]]] = []
 
     def is_defined(self, name: str) -> bool:
         macro = self.macros.get(name)
@@ -81,21 +85,38 @@ class Meanings:
             self._groups[-1][1].setdefault(name, self.macros.get(name))
         self.macros[name] = macro
 
-    def open_group(self, is_brace: bool) -> None:
-        if self.has_groups:
-            self._groups.append((is_brace, {}))
+    @property
+    def innermost(self) -> Opener | None:
+        return self._groups[-1][0] if self._groups else None
 
-    def close_group(self, is_brace: bool) -> None:
-        """A stray brace closes nothing, and an environment's end closes the braces left open."""
-        while self.has_groups and self._groups and (self._groups[-1][0] or not is_brace):
-            was_brace, saved = self._groups.pop()
-            for name, macro in saved.items():
-                if macro is None:
-                    del self.macros[name]
-                else:
-                    self.macros[name] = macro
-            if was_brace == is_brace:
-                return
+    def open_group(self, opener: Opener) -> None:
+        if self.has_groups:
+            self._groups.append((opener, {}))
+
+    def close_brace(self) -> None:
+        if self.innermost in ("{", "argument"):
+            self.close_group()
+
+    def close_environment(self) -> None:
+        """It closes whatever was left open inside it."""
+        while self._groups and self.close_group() != "environment":
+            pass
+
+    def close_group(self) -> Opener:
+        opener, saved = self._groups.pop()
+        for name, macro in saved.items():
+            if opener == "argument":
+                if self._groups:
+                    self._groups[-1][1].setdefault(name, macro)
+            elif macro is None:
+                del self.macros[name]
+            else:
+                self.macros[name] = macro
+        return opener
+
+    def start_afresh(self, has_groups: bool) -> None:
+        """Keep the meanings, and forget the groups that are open."""
+        self._groups, self.has_groups, self.is_preamble = [], has_groups, False
 
     def forget_switch(self, name: str) -> None:
         self.store(name, primitive(r"\ifunsettled"))

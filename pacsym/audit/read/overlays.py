@@ -6,11 +6,13 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
-from pacsym.audit.read.stream import Stream, text_of
+from pacsym.audit.read.stream import Stream, bare, text_of
 from pacsym.syntax.latex.tokens import Nodes
 from pacsym.syntax.latex.vocabulary import commands
 
-NEVER_SHOWN = re.compile(r"\s*<\s*(?:(?:beamer|presentation|all):)?0\s*[>|]")
+NEVER_SHOWN = re.compile(
+    r"\s*<\s*(?:(?:(?:beamer|presentation|all):)?0\s*[>|]|(?:handout|article)>)"
+)
 
 _OVERLAYS = commands("only uncover visible onslide invisible alt temporal")
 _SLIDES = frozenset(range(1, 100))
@@ -33,12 +35,16 @@ def _shown(tokens: Nodes, outer: frozenset[int], pauses: Iterator[int]) -> Itera
     stream, current = Stream(tokens, lambda _: None), outer
     while stream.pending:
         token = stream.pending.pop()[0]
+        if token.text == r"\only" and stream.next() == "{":  # Its slides may come last.
+            inside = stream.argument()
+            slides = _specification(stream, pauses) if stream.peek() == "<" else _SLIDES
+            yield from _shown(bare(inside), current & slides, pauses)
+            continue
         if token.text not in _OVERLAYS or not re.match(r"\s*<[^<>]*>", stream.ahead()):
             current = outer if token.text == r"\onslide" else current
             yield token.at, current
             continue
-        stream.skip("<")
-        slides = _slides(text_of(entry[0] for entry in stream.until(">")), pauses)
+        slides = _specification(stream, pauses)
         if token.text == r"\onslide" and stream.next() != "{":
             current = outer & slides
             continue
@@ -52,8 +58,9 @@ def _shown(tokens: Nodes, outer: frozenset[int], pauses: Iterator[int]) -> Itera
             yield from _shown(stream.tokens(), current & branch, pauses)
 
 
-def _slides(specification: str, pauses: Iterator[int]) -> frozenset[int]:
-    modes = specification.replace(" ", "").split("|")
+def _specification(stream: Stream, pauses: Iterator[int]) -> frozenset[int]:
+    stream.skip("<")
+    modes = text_of(bare(stream.until(">"))).replace(" ", "").split("|")
     own = next((m for m in modes if not re.match("handout|article|trans|alert", m)), "-")
     own = own.rpartition(":")[2]
     if "+" in own:

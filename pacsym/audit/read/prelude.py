@@ -19,12 +19,19 @@ PRELUDE = r"""
 \let\newbool\newboolean \let\providebool\provideboolean \let\setbool\setboolean
 \let\newtoggle\newboolean \let\providetoggle\provideboolean \let\settoggle\setboolean
 \let\toggletrue\booltrue \let\togglefalse\boolfalse
+\def\DeclareOption#1#2{\expandafter\def\csname ds@#1\endcsname{#2}}
 \def\IfValueT#1#2{\IfValueTF{#1}{#2}{}} \def\IfNoValueT#1#2{\IfNoValueTF{#1}{#2}{}}
 """
 CLASSES = {
     "exam": r"\newif\ifprintanswers \let\printanswers\printanswerstrue"
     r"\let\noprintanswers\printanswersfalse",
     "beamer": r"\newcommand\note[2][]{}",
+}
+# By package and option. The option "" is always given.
+PACKAGES = {
+    ("changes", ""): r"\newcommand\added[2][]{#2}\newcommand\deleted[2][]{}"
+    r"\newcommand\replaced[3][]{#2}",
+    ("todonotes", "disable"): r"\newcommand\todo[2][]{}",
 }
 # The exam class's environments for solutions.
 ANSWERS = tuple(

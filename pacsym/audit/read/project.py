@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pacsym.audit.read.lexing import lex
 from pacsym.audit.read.macros import Expander
+from pacsym.audit.read.prelude import PACKAGES
 from pacsym.audit.read.sources import Sources, is_inside, load
 from pacsym.audit.read.stream import ANNOTATION, Stream, bare, text_of
 from pacsym.kernel.errors import InputError
@@ -40,11 +41,12 @@ class Project:
         # While a file of macros is read, the document at which to stop.
         self.awaited: Path | None = None
         self.has_preamble = False
+        self.options = self.class_options = ""
         self.expander = Expander(sources, self.include)
 
     def tokens(self, text: str, path: Path) -> list[Node]:
         self.open_files = [path]
-        self.expander.meanings.has_groups = True
+        self.expander.meanings.start_afresh(has_groups=True)
         return list(self.expander.expand(lex(text, self.sources.add(text, str(path)))))
 
     def preamble(self, text: str, path: Path, document: Path) -> list[Node]:
@@ -66,6 +68,10 @@ class Project:
             return self.libraries(command, stream)
         if command.text == r"\includeonly":
             self.only = {_stem(name) for name in self.name(stream).split(",")}
+        elif command.text in (r"\ProcessOptions", r"\ExecuteOptions"):
+            options = self.options if "Process" in command.text else stream.word()
+            for option in reversed(re.findall(r"[\w-]+", options)):
+                stream.push([(Node(rf"\ds@{option}", command.at), frozenset())])
         elif command.text == r"\IfFileExists":
             name, yes, no = self.name(stream), stream.argument(), stream.argument()
             try:
@@ -113,18 +119,22 @@ class Project:
                     yield from self.parents_preamble(options.strip(), command.at)
                 return
             self.expander.start_document(names, options)
+            self.class_options = options
         for name in names.split(","):
             file = name.strip() + _LIBRARIES[command.text]
+            for option in ("", *re.findall(r"\w+", options)):
+                self.expander.learn(PACKAGES.get((name.strip(), option), ""))
             try:
                 if self.find(file).resolve() in self.included:
                     continue
             except InputError:
                 continue
             meanings = self.expander.meanings
-            had_groups, meanings.has_groups = meanings.has_groups, False
+            outer = meanings.is_preamble, self.options
+            meanings.is_preamble, self.options = True, f"{options},{self.class_options}"
             with self.sources.only_faults(), self.opened(file, command.at) as (text, start):
                 yield lex(text, start or 0)
-            meanings.has_groups = had_groups
+            meanings.is_preamble, self.options = outer
 
     def parents_preamble(self, name: str, at: int) -> _Files:
         """A subfile that is typeset alone borrows it."""

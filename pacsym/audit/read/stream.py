@@ -29,6 +29,7 @@ class Stream:
         self.spend = spend
         # Whether this is a document within a document, whose end ends only itself.
         self.is_subfile = False
+        self.uses_boxes: bool | None = None  # Found out when it first matters.
 
     def push(self, entries: Sequence[Entry]) -> None:
         self.pending += reversed(entries)

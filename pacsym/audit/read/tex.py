@@ -9,6 +9,7 @@ from pacsym.audit.read.overlays import on_slides
 from pacsym.audit.read.pieces import DISPLAYS, PARAGRAPH, SECTION, Maths, Piece
 from pacsym.audit.read.sources import Sources
 from pacsym.audit.read.stream import ANNOTATION, text_of
+from pacsym.kernel.limits import BRACKET_DEPTH
 from pacsym.syntax.latex.tokens import Node, tokenize
 from pacsym.syntax.latex.vocabulary import PROSE, SYNONYMS, commands
 
@@ -21,6 +22,7 @@ _TITLED = commands("chapter section subsection subsubsection")
 _SECTIONS = _TITLED + commands("question problem lecture")
 _BREAKS = commands("item par paragraph part")
 _KEYS = commands("label ref eqref cite cref Cref")
+_PHANTOMS = commands("phantom hphantom vphantom")
 _CLOSERS = {r"\(": r"\)", r"\[": r"\]"}
 _LONGEST_ASIDE = 2_000
 
@@ -60,6 +62,10 @@ def scan(tokens: Sequence[Node], sources: Sources) -> Iterator[Piece]:
             position = resume
         elif text == r"\ensuremath" and (end := _after_group(tokens, position)) > position:
             yield from _formulas(tokens[position + 1 : end - 1], token.at, False, True)
+            position = end
+        elif text in _PHANTOMS:
+            end = _after_group(tokens, position)
+            sources.omit_tokens(tokens[position:end], f"{text} leaves it blank")
             position = end
         elif text in _KEYS:
             position = braced_word(tokens, position)[1]
@@ -161,7 +167,7 @@ def _after_group(tokens: Sequence[Node], start: int) -> int:
     for position in range(start, min(len(tokens), start + _LONGEST_ASIDE)):
         text = tokens[position].text
         depth += (text == "{") - (text == "}")
-        if _is_blank_line(text):
+        if _is_blank_line(text) or depth > BRACKET_DEPTH:
             break
         if depth == 0 and not text.isspace() and text != "*":
             return position + 1 if text == "}" else start

@@ -123,3 +123,8 @@ def test_a_folder_names_the_documents_that_it_cannot_read(tmp_path):
     assert [notice.message for notice in audit(tmp_path).notices] == [
         "this was not read: it is in Typst"
     ]
+
+
+def test_a_note_that_a_template_sets_in_the_margin_is_read():
+    text = '{% include sidenote.html note="So $$2x = x + x = 3x$$." %}'
+    assert audit_text(text, "md").counts["refuted"] == 1

@@ -86,7 +86,7 @@ class _Scanner:
         while found := opener.search(self.text, position):
             inside: list[Piece] = []
             if (end := _drain(self.construct(found), inside)) is None:
-                position = found.end()
+                position = found.start() + 2 if found["template"] else found.end()
                 continue
             yield self.prose(prose_start, found.start())
             yield from inside

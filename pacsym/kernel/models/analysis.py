@@ -12,7 +12,17 @@ from flint import acb, arb, fmpq, fmpq_poly
 from pacsym.kernel.errors import Undecided
 from pacsym.kernel.language.functions import RECORDS
 from pacsym.kernel.language.parser import parse_term
-from pacsym.kernel.language.terms import SIGNS, App, Formula, Term, Var, app, substitute, variables
+from pacsym.kernel.language.terms import (
+    SIGNS,
+    App,
+    Formula,
+    Num,
+    Term,
+    Var,
+    app,
+    substitute,
+    variables,
+)
 from pacsym.kernel.models.scalars import ONE, ZERO, Real, Scalars, Tail, as_term
 from pacsym.kernel.numeric import evaluate, numbers
 
@@ -50,7 +60,7 @@ def tail(s: Scalars, body: _Body, start: int, integer: bool) -> Real:
 def _bounded_by(s: Scalars, term: Term, y: Var, start: fmpq, bound: Tail) -> Real | None:
     """The tail's value; None if the bound shows divergence; False if it shows nothing."""
     rate, low, high = (_closed(s, x) for x in (bound.rate, bound.low or 0, bound.high or 0))
-    do, size, geometric = s.apply, app("abs", term), bound.shape != "power"
+    do, size, geometric = s.apply, _magnitude(term), bound.shape != "power"
     converges = s.compare(rate, "<" if geometric else ">", ONE)
     if not s.compare(rate, ">", ZERO):
         return False
@@ -83,6 +93,18 @@ def _bounded_by(s: Scalars, term: Term, y: Var, start: fmpq, bound: Tail) -> Rea
     return do(
         "mul", mass, do("add", low, do("mul", do("sub", high, low), s.enclosed(arb(0.5, 0.5))))
     )
+
+
+def _magnitude(term: Term) -> Term:
+    """abs(term), taken factor by factor, so that a sign such as (-1)^k drops out."""
+    match term:
+        case App("mul" | "div" as op, args):
+            return App(op, tuple(map(_magnitude, args)))
+        case App("pow", (base, exponent)):
+            return app("pow", _magnitude(base), exponent)
+        case App("neg", (x,)):
+            return _magnitude(x)
+    return term if isinstance(term, Num) else app("abs", term)
 
 
 def _closed(s: Scalars, x: Fraction | int | Term) -> Real:
@@ -119,7 +141,7 @@ def integral(s: Scalars, body: _Body, low: Real | None, high: Real | None, horiz
     except _NoPolynomial:
         ends = [arb(evaluate.value(as_term(end))) for end in inner]
         ball = acb.integral(
-            partial(_at, cases), *ends, rel_tol=2.0**-36, abs_tol=2.0**-44, eval_limit=4000
+            partial(_at, s, cases), *ends, rel_tol=2.0**-36, abs_tol=2.0**-44, eval_limit=4000
         )
         parts.append(s.enclosed(ball.real))
     return s.fold("add", parts)
@@ -178,8 +200,10 @@ def _polynomial(term: Term) -> fmpq_poly:
     raise _NoPolynomial
 
 
-def _at(cases: _Cases, x: acb, analytic: bool) -> acb:
+def _at(s: Scalars, cases: _Cases, x: acb, analytic: bool) -> acb:
     """Arb's integrand. With `analytic`, a finite ball promises a holomorphic function on x."""
+
+    s.steps += 25 * len(cases)
 
     def may_hold(fact: Formula) -> bool:
         gap = _complex(app("sub", *fact.terms), x, analytic).real
@@ -216,6 +240,8 @@ def _complex(term: Term, x: acb, analytic: bool) -> acb:
         return acb(arb(0, (z.abs_upper() ** w.real).upper()))
     if op in ("abs", "floor"):
         return getattr(z, f"real_{op}")(analytic=analytic)
+    if op == "entropy" and not (analytic or 0 < z.real < 1):
+        return acb(arb(0.5, 0.5))
     if op == "atan" and abs(z.imag) < 1:
         return z.atan()
     if (

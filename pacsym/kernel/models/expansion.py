@@ -44,7 +44,7 @@ _MOST_ELEMENTS = 20_000
 class Expansion(Scalars):
     def __init__(self, signature: Signature, model: Model, adviser: Adviser) -> None:
         super().__init__(adviser)
-        self.signature, self.model, self.steps = signature, model, 0
+        self.signature, self.model = signature, model
         self.outcome = Path({}, [])
         self.weights: dict[Any, list[Real]] = {None: [ONE]}
         self.columns: dict[Cell, Column] = {}

@@ -83,7 +83,7 @@ def as_term(x: Real) -> Term:
 
 class Scalars:
     def __init__(self, adviser: Adviser) -> None:
-        self.adviser = adviser
+        self.adviser, self.steps = adviser, 0
         # Names for the values of series and integrals, each with a ball around it.
         self.balls: dict[str, arb] = {}
         # The variables that are being swept (True for an integer), and what is known of them.

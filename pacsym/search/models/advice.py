@@ -11,10 +11,11 @@ from typing import Any
 from flint import arb, fmpq
 
 from pacsym.kernel.errors import Undecided
-from pacsym.kernel.language.terms import Statement, Term, app, subterms, variables
+from pacsym.kernel.language.terms import App, Statement, Term, app, subterms, variables
 from pacsym.kernel.models.scalars import Adviser, Tail
 from pacsym.kernel.numeric import evaluate, numbers
 from pacsym.search.models.floats import TIE, estimate
+from pacsym.syntax.plain import to_plain
 
 _EFFORT = 0.02
 _MOST_FAILURES = 12
@@ -26,7 +27,8 @@ _FURTHER = (1, 1.25, 1.5, 2, 3, 5, 16, 256, 4096, 8192)
 class Prover(Adviser):
     """Tries a few points before it tries a proof. `calls` counts the proof searches."""
 
-    def __init__(self) -> None:
+    def __init__(self, long_proofs: int = 0) -> None:
+        self.long_proofs = long_proofs
         self.known: dict[Statement, dict[str, Any] | None] = {}
         self.calls = self.failures = 0
 
@@ -36,8 +38,15 @@ class Prover(Adviser):
             if self.failures < _MOST_FAILURES and not _seems_false(statement):
                 from pacsym.search.prove.prover import prove
 
-                self.known[statement] = found = prove(statement, effort=_EFFORT).certificate
+                found = prove(statement, effort=_EFFORT).certificate
                 self.calls += 1
+                # A longer search is for what looks hard and tidy: one variable, short numbers.
+                is_tidy = len(statement.variables) == 1 and len(to_plain(statement.claim)) < 70
+                if found is None and self.long_proofs > 0 and is_tidy:
+                    self.long_proofs -= 1
+                    found = prove(statement, effort=10 * _EFFORT).certificate
+                    self.calls += 4
+                self.known[statement] = found
                 self.failures += found is None
         return self.known[statement]
 
@@ -105,6 +114,11 @@ def _rounded_up(x: float) -> Fraction:
     return math.ceil(x / unit) * unit
 
 
+def _is_plain(claim: Term, place: tuple[float, ...]) -> bool:
+    steep = any(isinstance(t, App) and t.op in ("exp", "pow", "factorial") for t in subterms(claim))
+    return not steep or max(map(abs, place), default=0) < 20
+
+
 def _seems_false(statement: Statement) -> bool:
     names, claim = statement.variables, statement.claim.condition
     facts = [formula.condition for formula in statement.given]
@@ -132,6 +146,6 @@ def _seems_false(statement: Statement) -> bool:
         if all(estimate(fact, point) > 0 for fact in facts):
             margin = estimate(claim, point)
             # Far out, a tie may be two numbers that are too small for a float.
-            if margin < -TIE or (margin < 0 and is_strict and max(map(abs, place), default=0) < 20):
+            if margin < -TIE or (margin < 0 and is_strict and _is_plain(claim, place)):
                 return True
     return False

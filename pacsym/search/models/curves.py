@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
@@ -25,6 +26,10 @@ _FORMS = {
 }
 
 
+def _beside(tape: Tape, points: list[Node], signs: tuple[int, ...]) -> list[Node]:
+    return [tape.apply("add", x, tape.number(Fraction(s, 997))) for x in points for s in signs]
+
+
 class Points:
     """An unknown value for each call. Calls whose arguments turn out equal take the first."""
 
@@ -34,7 +39,8 @@ class Points:
         self.elsewhere: Node | None = None
 
     def landmarks(self) -> list[Node]:
-        return [x for args in self.calls for x in args if isinstance(x, int)]
+        points = [x for args in self.calls for x in args if isinstance(x, int)]
+        return points + _beside(self.tape, points, (1,))
 
     def at(self, args: tuple[Any, ...], probing: bool) -> Node:
         """A probe stands for all the points that are not listed, so it adds none."""
@@ -85,9 +91,12 @@ class Lines:
     ) -> None:
         self.tape, self.name, self.shape, self.words, self.most = tape, name, shape, words, most
         self.curves: dict[tuple[Any, ...], _Curve] = {}
+        self.read: list[Node] = []
 
     def landmarks(self) -> list[Node]:
-        return [knot for curve in self.curves.values() for knot in curve.knots]
+        knots = [knot for curve in self.curves.values() for knot in curve.knots]
+        jumps = _FORMS.get(self.shape.curve, _FORMS["kink"])[1]
+        return [*knots, *_beside(self.tape, knots, (1, -1) * jumps), *self.read[:4]]
 
     def at(self, args: tuple[Any, ...], probing: bool) -> Node:
         do = self.tape.apply
@@ -95,6 +104,7 @@ class Lines:
         if key not in self.curves:
             self.curves[key] = self._curve([i for i, x in enumerate(key) if x is None][:-1])
         curve, x = self.curves[key], [x for x in args if isinstance(x, int)][-1]
+        self.read += [x] * (not probing and x not in self.read)
         lines = [
             c if slope == self.tape.zero else do("add", c, do("mul", slope, x))
             for slope, c in zip(curve.slopes, curve.constants, strict=True)
@@ -132,7 +142,7 @@ class Lines:
         return _Curve(knots, signs, slopes, constants, across)
 
     def pieces(self, write: Write) -> Iterator[Piece]:
-        zero = write(self.tape.zero)
+        zero, found = write(self.tape.zero), []
         for key, curve in self.curves.items():
             members = tuple((i, "==", x) for i, x in enumerate(key) if x is not None)
             last = max(i for i, x in enumerate(key) if x is None)
@@ -145,9 +155,10 @@ class Lines:
                 pieces.append(
                     Piece(members + test, write(constant), tuple(s for s in slopes if s[1] != zero))
                 )
-            yield from (a for a, b in pairwise(pieces) if a[1:] != b[1:])
-            yield pieces[-1]
-        if not any(x is None for key in self.curves for x in key) or any(
-            any(key) for key in self.curves
-        ):
-            yield Piece((), zero)
+            found += [*(a for a, b in pairwise(pieces) if a[1:] != b[1:]), pieces[-1]]
+        # The last curve serves every other member too.
+        members = len(found[-1].tests)
+        last = found[-1].tests
+        return iter(
+            p._replace(tests=p.tests[members:]) if p.tests[:members] == last else p for p in found
+        )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import random
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -15,14 +16,15 @@ from pacsym.search.models.tape import Node, Tape, Unfit
 Body = Callable[..., Any]
 Ends = tuple[Node | None, Node | None]
 
-_PROBES = (0, 1, -1, Fraction(1, 7), Fraction(-1, 7), 3, -3, 40, -40)
 _SHARES = (0, 1, Fraction(1, 2), Fraction(1, 37), Fraction(36, 37), Fraction(2, 7), Fraction(5, 7))
 _GAUSS = ((0.3399810435848563, 0.6521451548625461), (0.8611363115940526, 0.3478548451374538))
 _PANELS = 8
 _STEP = 0.45
 
 
-def probes(tape: Tape, ends: Ends, landmarks: list[Node], few: bool) -> list[tuple[Node, Node]]:
+def probes(
+    tape: Tape, ends: Ends, landmarks: list[Node], few: bool, rng: random.Random
+) -> list[tuple[Node, Node]]:
     """Points of a real domain at which to try a condition, each with whether it is in the domain."""
     low, high = ends
     count, do = 5 if few else None, tape.apply
@@ -31,10 +33,12 @@ def probes(tape: Tape, ends: Ends, landmarks: list[Node], few: bool) -> list[tup
         points = [do("add", low, do("mul", tape.number(share), width)) for share in _SHARES[:count]]
     else:
         start = next((end for end in ends if end is not None), tape.zero)
-        offsets = [x for x in _PROBES if (low is None or x >= 0) and (high is None or x <= 0)]
-        points = [
-            do("add", start, tape.number(x)) for x in (*offsets[: 3 if few else -2], *offsets[-2:])
-        ]
+        far = rng.choice((41, 67) if few else (11, 41))
+        sizes = (
+            [1, far * 1000] if few else [1, far, Fraction(1, 53), Fraction(rng.randint(1, 6), 7), 3]
+        )
+        signs = [1] * (high is None) + [-1] * (low is None)
+        points = [do("add", start, tape.number(sign * x)) for x in (0, *sizes) for sign in signs]
     return [(x, inside(tape, x, ends)) for x in dict.fromkeys(points + landmarks)]
 
 

@@ -38,7 +38,7 @@ def _rational(x: float) -> Fraction | None:
     return None
 
 
-def _ugliness(x: float) -> float:
+def ugliness(x: float) -> float:
     if (exact := _rational(x)) is None:
         return _IRRATIONAL
     return math.log2(1 + abs(exact.numerator)) + 1.5 * math.log2(exact.denominator) + (x < 0) / 3
@@ -51,13 +51,13 @@ def simplified(walk: Walk, state: State, will_do: Callable[[State], bool]) -> It
     def total(state: State) -> float:
         walk.spend(3 * len(unknowns))
         return sum(
-            _ugliness(state[u.node]) + 3 * (u.kind == "weight" and not state[u.node])
+            ugliness(state[u.node]) + 3 * (u.kind == "weight" and not state[u.node])
             for u in unknowns
         )
 
     for _ in range(3):
         before = least = total(state)
-        for unknown in sorted(unknowns, key=lambda u: -_ugliness(state[u.node])):
+        for unknown in sorted(unknowns, key=lambda u: -ugliness(state[u.node])):
             for value in _plainer(unknown, state[unknown.node]):
                 walk.move(moved := state.copy(), unknown, value)
                 tried = walk.settle(moved, {unknown.node}, patience=1)
@@ -80,9 +80,7 @@ def _plainer(unknown: Unknown, x: float) -> list[float]:
         and unknown.low <= y <= unknown.high
         and (unknown.kind != "integer" or exact.denominator == 1)
     }
-    return sorted(
-        (y for y in options if _ugliness(y) < _ugliness(x)), key=lambda y: (_ugliness(y), y)
-    )
+    return sorted((y for y in options if ugliness(y) < ugliness(x)), key=lambda y: (ugliness(y), y))
 
 
 class Extraction:

@@ -23,7 +23,7 @@ from pacsym.kernel.language.terms import (
 from pacsym.kernel.models.model import INDEX, Cell
 from pacsym.search.models import endless
 from pacsym.search.models.curves import Lines, Points
-from pacsym.search.models.shapes import Shape, Survey
+from pacsym.search.models.shapes import Shape, Survey, is_continuum
 from pacsym.search.models.space import Space
 from pacsym.search.models.tape import Kind, Node, Tape, Unfit
 
@@ -61,10 +61,9 @@ class Ground:
         self._moments: dict[object, Node] = {}
 
     def run(self) -> None:
-        tape, facts = self.tape, self.survey.facts
-        # A given about all reals is tried wherever the rest has read a function, so it comes last.
-        late = [fact for fact in facts if any(map(_is_continuum, subterms(fact)))]
-        early = sorted((fact for fact in facts if fact not in late), key=_urgency)
+        tape, early, late = self.tape, self.survey.early, self.survey.late
+        if late:  # Beyond the probes, a given about all reals would go untried.
+            tape.reach = 10.5
         try:
             for fact in early:
                 self.space.outcomes(partial(self.assume, fact, {}))
@@ -93,7 +92,7 @@ class Ground:
     def assume(self, fact: Term, scope: Scope) -> None:
         bind = binding(fact)
         if isinstance(fact, App) and fact.op == "and":
-            for part in sorted(fact.args, key=_urgency):
+            for part in self.survey.in_order(fact):
                 self.assume(part, scope)
         elif bind and bind.kind == "all" and not bind.filter and not _is_endless(bind):
             for x in self.elements(bind.domain, scope):
@@ -167,7 +166,11 @@ class Ground:
         if name in self.survey.structural:
             return tape.number(shape.sizes.get(name, self.survey.size(shape.random, shape.level)))
         if sort == VECTOR:
-            return tuple(tape.unknown(name) for _ in range(shape.dimension))
+            axis = sum(cell[0] == name or not cell[1] for cell in self.cells) % shape.dimension
+            vector = tuple(tape.unknown(name) for _ in range(shape.dimension))
+            for k, unknown in enumerate(tape.unknowns[-shape.dimension :]):
+                unknown.on_axis = k == axis
+            return vector
         if sort == MEMBER:
             raise Unfit
         whole = (
@@ -362,13 +365,13 @@ class Ground:
             return [endless.quadrature(tape, at, bind, ends)]
         # One witness is enough where the aim is to break `all`, or to meet `any`.
         is_sought = bind.kind in ("all", "any") and self.wanted == (bind.kind == "any")
-        if _is_continuum(bind.domain):
+        if is_continuum(bind.domain):
             if is_sought and not self.probing:
                 self.witnesses.append(x := tape.unknown(bind.variable))
                 return [at(x, endless.inside(tape, x, ends))]
             marks = [x for f in self.functions.values() for x in f.landmarks()]
-            nested = self.probing > 0 or any(map(_is_continuum, subterms(bind.body)))
-            probes = endless.probes(tape, ends, marks, nested)
+            nested = self.probing > 0 or any(map(is_continuum, subterms(bind.body)))
+            probes = endless.probes(tape, ends, marks, nested, self.shape.random)
             self.witnesses += [x for x, _ in probes if bind.kind == "sup"]
             self.probing += 1
             values = [at(*probe) for probe in probes]
@@ -419,17 +422,6 @@ _SPECIAL: dict[str, Callable[[Ground, App, Scope], Value]] = {
 }
 
 
-def _is_continuum(term: Term) -> bool:
-    return isinstance(term, App) and term.op in ("Reals", "interval")
-
-
 def _is_endless(bind: Bind) -> bool:
     ends = bind.domain.args if isinstance(bind.domain, App) else ()
-    return bind.kind == "integral" or _is_continuum(bind.domain) or any(map(is_infinite, ends))
-
-
-def _urgency(fact: Term) -> tuple[bool, bool]:
-    """Equations come first, to define what they can; those under no binder before the others."""
-    parts = [t for t in subterms(fact) if isinstance(t, App)]
-    is_equation = any(t.op == "==" for t in parts)
-    return not is_equation, any(t.op in BINDERS or t.op in MOMENTS for t in parts)
+    return bind.kind == "integral" or is_continuum(bind.domain) or any(map(is_infinite, ends))

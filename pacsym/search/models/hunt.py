@@ -28,10 +28,10 @@ from pacsym.kernel.models.model import Model
 from pacsym.kernel.numeric.evaluate import Finding
 from pacsym.kernel.numeric.numbers import OutsideDomain
 from pacsym.search.models.advice import Prover
-from pacsym.search.models.extract import Extraction, simplified
+from pacsym.search.models.extract import Extraction, simplified, ugliness
 from pacsym.search.models.floats import INF, TIE
 from pacsym.search.models.ground import Ground
-from pacsym.search.models.shapes import Shape, Survey
+from pacsym.search.models.shapes import Shape, Survey, smaller
 from pacsym.search.models.tape import Node, Tape, Unfit
 from pacsym.search.models.walk import State, Walk
 from pacsym.search.refute.estimate import Budget, Exhausted
@@ -41,6 +41,9 @@ _STEPS = 14_000_000
 _TIDYING_STEPS = 250_000
 # After a model on which the claim has no value, the search goes on briefly for a false one.
 _SECOND_THOUGHTS = 1_200_000
+# After a counterexample, it goes on more briefly for a smaller or plainer one.
+_FOR_A_PLAINER = 150_000
+_PLAIN, _FEW = 5.5, 12
 _STEPS_PER_JUDGE_STEP = 40
 _STEPS_PER_PROOF = 150_000
 _SHAPES_BEFORE_LEVEL = (2, 9, 24, 50, 110)
@@ -60,35 +63,41 @@ class Hunt:
     def __init__(self, statement: Statement, effort: float, tidy: bool = True) -> None:
         self.statement, self.tidy = statement, tidy
         self.survey = Survey(signature(statement), statement.integers)
-        self.budget, self.adviser = Budget(_STEPS * effort), Prover()
+        self.budget, self.adviser = Budget(_STEPS * effort), Prover(long_proofs=round(6 * effort))
         # Seeding by the budget keeps a longer search from repeating a shorter one.
         self.random = random.Random(int(self.budget.total))
         self.numerals = [float(x) for x in self.survey.numerals]
         self.undefined: Found | None = None
         # By how much a claim must seem to fail, where the tape only estimates it.
-        self.clearance = 2e-3
+        self.is_glance = effort < 0.1
+        self.clearance = 5e-3 if self.is_glance else 5e-5
+        # The plainest counterexample so far, with its shape and how far from plain it is.
+        self.best: tuple[float, Found, Shape] | None = None
         self.refusals = {"false": 0, "undefined": 0}
 
     def run(self) -> Found | None:
         if not any(part.op in _NO_MODEL for part in self.survey.parts):
             with suppress(Exhausted, Unfit):
-                return self._search()
-        return self.undefined
+                self._search()
+        return self.best[1] if self.best else self.undefined
 
-    def _search(self) -> Found:
+    def _search(self) -> None:
         sizes, promising = _Sizes(self.survey, self.budget, self.random), []
         for turn in count():
-            self.budget.spend(300)
+            self.budget.spend(600)
             level = sum(turn >= before for before in _SHAPES_BEFORE_LEVEL)
             level = self.random.randint(1, level) if level > 2 and turn % 2 else level
-            if level > 1 and promising and self.random.random() < 0.35:
+            if level > 1 and promising and not self.best and self.random.random() < 0.35:
                 rivals = self.random.sample(promising, min(3, len(promising)))
                 ground, walk = min(
                     rivals, key=lambda pair: pair[1].best + len(pair[0].tape.nodes) / 5000
                 )
                 starts, moves = 2, self.random.choice((15, 40, 100))
             else:
-                shape = self.survey.shape(self.random, level)
+                if self.best:
+                    shape, level = smaller(self.best[2], self.random), min(level, 1)
+                else:
+                    shape = self.survey.shape(self.random, level)
                 largest = min(400 * 2**level + 20 * turn, self.budget.total / 100, 30_000)
                 ground = Ground(Tape(self.budget, int(max(largest, 1500))), self.survey, shape)
                 try:
@@ -101,30 +110,25 @@ class Hunt:
                 walk = Walk(ground.tape, self.random, self.numerals)
                 starts, moves = 3, 5 + 3 * level
                 promising += [(ground, walk)] * bool(ground.tape.unknowns)
-            if found := self._explore(ground, walk, starts, moves, level):
-                return found
-        raise AssertionError
+            self._explore(ground, walk, starts, moves, level)
 
-    def _explore(
-        self, ground: Ground, walk: Walk, starts: int, moves: int, level: int
-    ) -> Found | None:
+    def _explore(self, ground: Ground, walk: Walk, starts: int, moves: int, level: int) -> None:
         # A large tape gets fewer tries, so that it does not starve the others.
         stop = self.budget.left - moves * starts * 1500
         for _ in range(starts if ground.tape.unknowns else 1):
             walk.heat = self.random.randint(0, min(level + 1, 3))
             for state in walk.states(moves):
                 if finding := self._seems(ground.tape, state):
-                    if found := self._confirm(ground, walk, state, finding):
-                        return found
+                    self._confirm(ground, walk, state, finding)
                     break
             if self.budget.left < stop:
                 break
-        return None
 
     def _seems(self, tape: Tape, state: State) -> Finding | None:
         margin = state[tape.claim]
         if margin != margin:
-            is_wanted = self.undefined is None and self.refusals["undefined"] < 4
+            is_wanted = not (self.undefined or self.best) and self.refusals["undefined"] < 4
+            is_wanted = is_wanted and not (self.is_glance and tape.claim in tape.rough)
             overflows = any(
                 abs(x) == INF and op[:2] != "if"
                 for x, (op, _, _) in zip(state, tape.nodes, strict=True)
@@ -137,7 +141,7 @@ class Hunt:
             "false" if margin < -1e-8 or (margin == -TIE and self.refusals["false"] < 8) else None
         )
 
-    def _confirm(self, ground: Ground, walk: Walk, state: State, finding: Finding) -> Found | None:
+    def _confirm(self, ground: Ground, walk: Walk, state: State, finding: Finding) -> None:
         def will_do(tried: State) -> bool:
             return self._seems(ground.tape, tried) == finding
 
@@ -147,21 +151,36 @@ class Hunt:
             for plain in simplified(walk, state, will_do):  # noqa: B007
                 pass
         cost, self.budget.left = _TIDYING_STEPS - self.budget.left, left
+        blemishes = [ugliness(plain[unknown.node]) for unknown in ground.tape.unknowns]
+        clutter = (
+            sum(blemishes) + len(blemishes) + float(sum(map(abs, ground.shape.sizes.values())))
+        )
+        if self.best and clutter >= self.best[0]:
+            self.budget.spend(cost)
+            return
         found, spent = self._judge(ground, plain)
         if found is None and plain is not state and not ground.tape.rough:
             found, more = self._judge(ground, state)
             spent += more
         if found and found.finding == "false":
-            return found
-        if found:
+            is_first, self.best = self.best is None, (clutter, found, ground.shape)
+            is_ugly = max(blemishes, default=0) > _PLAIN
+            is_large = len(blemishes) > _FEW
+            if not self.tidy or not (is_ugly or is_large or (ground.shape.level > 0 and is_first)):
+                raise Exhausted
+            if is_first:
+                more = _FOR_A_PLAINER * (
+                    1 + 3 * is_ugly + 5 * (is_large and ground.shape.level > 2)
+                )
+                self.budget.left = cost + spent + more
+        elif found:
             self.undefined = self.undefined or found
             self.budget.left = min(left, _SECOND_THOUGHTS)
         else:
             self.refusals[finding] += 1
             if finding == "false":
-                self.clearance = min(2 * self.clearance, 0.2)
+                self.clearance = min(2 * max(self.clearance, -state[ground.tape.claim]), 0.1)
         self.budget.spend(cost + spent)
-        return None
 
     def _judge(self, ground: Ground, state: State) -> tuple[Found | None, float]:
         """What the kernel confirms, and the steps that asking cost."""
@@ -179,7 +198,7 @@ class Hunt:
                     model = extraction.model(keep_null, horizon)
                     judge = Judge(self.statement, model, self.adviser)
                     finding = judge.finding()
-                    steps += judge.steps + 3000 * len(judge.balls)
+                    steps += judge.steps
                     if finding != "undecided" or "too close" not in str(judge.cause):
                         break
                 if finding in ("false", "undefined"):

@@ -3,11 +3,22 @@
 from __future__ import annotations
 
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import Any
 
-from pacsym.kernel.language.sorts import REAL, SET, Signature, is_infinite
-from pacsym.kernel.language.terms import App, Num, Term, Var, binding, operands, subterms, variables
+from pacsym.kernel.language.sorts import MOMENTS, REAL, SET, Signature, is_infinite
+from pacsym.kernel.language.terms import (
+    BINDERS,
+    App,
+    Num,
+    Term,
+    Var,
+    binding,
+    operands,
+    subterms,
+    variables,
+)
 
 
 @dataclass
@@ -47,6 +58,10 @@ class Survey:
         # Families that are read all along an infinite range; functions that are, or on a continuum.
         self.endless: set[str] = set()
         self.domains: dict[str, Term] = {}
+        # A given about all reals is tried wherever the rest has read a function, so it comes last.
+        self.late = [fact for fact in self.facts if any(map(is_continuum, subterms(fact)))]
+        self.early = sorted((fact for fact in self.facts if fact not in self.late), key=_urgency)
+        self._orders: dict[int, list[Term]] = {}
         self._names: dict[int, tuple[str, ...]] = {}
         for whole in wholes:
             self._visit(whole, frozenset())
@@ -75,6 +90,11 @@ class Survey:
         }
         numerals = (t.value for w in wholes for t in subterms(w) if isinstance(t, Num))
         self.numerals = sorted({x for x in numerals if 0 < x < 1e9})
+
+    def in_order(self, conjunction: App) -> list[Term]:
+        if id(conjunction) not in self._orders:
+            self._orders[id(conjunction)] = sorted(conjunction.args, key=_urgency)
+        return self._orders[id(conjunction)]
 
     def names_in(self, term: Term) -> tuple[str, ...]:
         if id(term) not in self._names:
@@ -147,7 +167,9 @@ class Survey:
             "listed": pick((1, 2), (0, 2), (0, 3)),
         }
         vars(shape).update(choices)
-        if level and len(self.groups) > 1 and rng.random() < 0.35:
+        if level > 2 and rng.random() < 0.15:
+            shape.dimension = int(min(max([2, *shape.sizes.values()]), 8))
+        if level and rng.random() < (0.35 if len(self.groups) > 1 else 0.1):
             shape.dependence = "parity"
         return shape
 
@@ -158,7 +180,34 @@ class Survey:
             (2, 3, 4, -1, 0),
             (3, 4, 5, 6, -2),
             (5, 7, 8, 10),
-            (12, 16, 30),
+            (12, 16, 30, 100),
         )
         near = [int(x) + step for x in self.numerals if 3 < x < 200 for step in (0, 1)][:4]
         return rng.choice([x for tier in tiers[: level + 1] for x in tier] + near * (level > 2))
+
+
+def smaller(shape: Shape, rng: random.Random) -> Shape:
+    """The shape with one thing made smaller or plainer, or now and then as it is."""
+    changes: list[dict[str, Any]] = [{}, {"null_outcomes": False, "dependence": "apart"}]
+    for name, size in shape.sizes.items():
+        changes += [
+            {"sizes": shape.sizes | {name: less}} for less in (size - 1, size // 2) if size > 1
+        ]
+    changes += [{"outcomes": shape.outcomes - 1}] * (shape.outcomes > 1)
+    changes += [{"dimension": shape.dimension - 1}] * (shape.dimension > 1)
+    changes += [{"curve": rng.choice(("line", "points"))}] * (shape.curve not in ("line", "points"))
+    changes += [{"sizes": {name: min(size, 2) for name, size in shape.sizes.items()}}]
+    fewer = {name: size - (size > 1) for name, size in shape.sizes.items()}
+    changes += [{"sizes": fewer, "dimension": shape.dimension - 1}] * 3 * (shape.dimension > 2)
+    return replace(shape, **({"sizes": dict(shape.sizes)} | rng.choice(changes)))
+
+
+def is_continuum(term: Term) -> bool:
+    return isinstance(term, App) and term.op in ("Reals", "interval")
+
+
+def _urgency(fact: Term) -> tuple[bool, bool]:
+    """Equations come first, to define what they can; those under no binder before the others."""
+    parts = [t for t in subterms(fact) if isinstance(t, App)]
+    is_equation = any(t.op == "==" for t in parts)
+    return not is_equation, any(t.op in BINDERS or t.op in MOMENTS for t in parts)

@@ -61,7 +61,7 @@ class Space:
             self.columns[cell] = column = self._lay(cell[0], law)
             if law:
                 column.slots = law.slots
-            elif (
+            elif (column.parity and self.is_event(cell[0])) or (
                 self.is_event(cell[0])
                 and cell[0] in self.declared
                 and self.shape.dependence == "apart"
@@ -74,7 +74,7 @@ class Space:
 
     def _lay(self, name: str, law: Column | None) -> Column:
         shape = self.shape
-        if name not in self.declared:
+        if name not in self.declared and (shape.dependence != "parity" or shape.reach == 2):
             reach = shape.reach if self.declared else min(shape.reach, 1)
             first = 0 if shape.dependence == "apart" else 1
             # Factors below 0 are no declared cell's own.
@@ -105,6 +105,8 @@ class Space:
             own = next(f for f in range(1, 10**4) if not any(1 << f in forms for forms in rivals))
             return Column((self._factor(own, self._law_of_copies(own)),))
         spans = [_span(forms) for forms in rivals]
+        if shape.random.random() < 0.8:
+            spans.append({sum(1 << f for f in c.factors if f > 0) for c in self.columns.values()})
         form = next(form for form in range(2, 10**4, 2) if not any(form in span for span in spans))
         return Column(tuple(self._factor(f) for f in range(14) if form >> f & 1), parity=True)
 

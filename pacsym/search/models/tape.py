@@ -32,6 +32,8 @@ class Unknown:
     slot: int | None = None
     low: float = -INF
     high: float = INF
+    # For a coordinate: whether it is 1 when the vectors of its name run through the axes.
+    on_axis: bool | None = None
     # The constants that it is compared with.
     landmarks: list[float] = field(default_factory=list)
 
@@ -55,6 +57,8 @@ class Tape:
         self.true, self.false = self.one, self.number(-1)
         self.missing = self._append("missing", 0, 0, NAN, 0)
         self.claim = self.false
+        # No unknown is moved to a larger size than this.
+        self.reach = 1e12
 
     def _append(self, op: str, a: Node, b: Node, value: float, mask: int) -> Node:
         self.budget.spend(_STEPS_PER_NODE)

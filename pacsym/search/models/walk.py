@@ -9,6 +9,7 @@ from functools import cache
 
 from pacsym.kernel.language.terms import SIGNS
 from pacsym.search.models.floats import INF, TIE
+from pacsym.search.models.newton import solve_together
 from pacsym.search.models.tape import Instruction, Node, Tape, Unknown
 
 State = list[float]
@@ -25,6 +26,8 @@ _RISKY = {"div": 2, "log": 1, "log2": 1, "sqrt": 1, "pow": 1}
 # A tie is as near to false as can be, but mostly leads nowhere.
 _SCORE_OF_A_TIE = 0.03
 _STEPS_PER_CALL = 15
+_MOST_EQUATIONS = 12
+_CONTINUOUS = ("real", "weight")
 
 
 class Walk:
@@ -39,6 +42,7 @@ class Walk:
             for unknown in self.inside(given):
                 self.load[unknown.node] += 3 if tape.nodes[given][0] in ("==", "or") else 1
         self.best = INF
+        self.equations = [given for given in tape.givens if _is_equation(*tape.nodes[given])]
 
     def _inside(self, node: Node) -> list[Unknown]:
         mask = self.tape.masks[node]
@@ -110,10 +114,13 @@ class Walk:
         state, rng = list(self.tape.values), self.random
         alike: dict[tuple[str, int | None], float] = {}
         symmetric, pattern = rng.random() < 0.5, rng.choice(((1, -1, 0), (1, 0, 2)))
+        axes = rng.random() < 0.25
         for unknown in self.tape.unknowns:
             x, slot = self.draw(unknown), unknown.slot
             if symmetric and unknown.kind == "weight":
                 x = 1.0
+            elif unknown.on_axis is not None and axes:
+                x = float(unknown.on_axis)
             elif symmetric and slot is not None:
                 marks = unknown.landmarks if len(unknown.landmarks) > 1 else pattern
                 marks = (1, -1) if unknown.kind == "truth" else marks
@@ -130,6 +137,9 @@ class Walk:
     def settle(self, state: State, locked: set[Node], patience: int = 4) -> State | None:
         """A state nearby in which every given holds. Locked unknowns move only as a last resort."""
         broken = self.broken(state)
+        is_system = 1 < len(self.equations) <= _MOST_EQUATIONS and set(broken) & set(self.equations)
+        if is_system and self.random.random() < 0.4 and (solved := self.together(state, locked)):
+            state, broken = solved, self.broken(solved)
         for _ in range(2 * len(broken) + patience):
             if not broken:
                 return state
@@ -146,6 +156,34 @@ class Walk:
                 _, state, moved, broken = best
                 locked = locked | {moved}
         return None if broken else state
+
+    def together(self, state: State, locked: set[Node]) -> State | None:
+        """A state in which all the equations hold."""
+        sides = [self.tape.nodes[equation][1:] for equation in self.equations]
+        real = {u.node: u for e in self.equations for u in self.inside(e) if u.kind in _CONTINUOUS}
+        # Moments are linear in the weights, whatever they are in the values.
+        favoured = self.random.choice(_CONTINUOUS)
+        rank = {
+            n: self.random.random() + (u.kind != favoured) + 9 * (n in locked)
+            for n, u in real.items()
+        }
+        scratch = state.copy()
+
+        def gaps(values: dict[Node, float]) -> list[float]:
+            for node, unknown in real.items():
+                if scratch[node] != (x := values.get(node, state[node])):
+                    self.move(scratch, unknown, x)
+            self.spend(3 * _STEPS_PER_CALL + 10 * len(sides))
+            return [scratch[a] - scratch[b] for a, b in sides]
+
+        moved = solve_together(
+            gaps, {n: state[n] for n in real}, sorted(real, key=rank.__getitem__)
+        )
+        if moved is None:
+            return None
+        moved = {node: _snapped(x) for node, x in moved.items()}
+        gaps(moved)
+        return scratch if all(real[n].low <= x <= real[n].high for n, x in moved.items()) else None
 
     def mends(
         self, state: State, node: Node, truth: bool, locked: set[Node]
@@ -217,7 +255,7 @@ class Walk:
                 options.append(options.pop(0))
         scratch, program = state.copy(), self.program(unknown.node, comparison)
         for x in options:
-            if unknown.low <= x <= unknown.high and abs(x) < 1e12:
+            if unknown.low <= x <= unknown.high and abs(x) < self.tape.reach:
                 scratch[unknown.node] = x
                 self.run(scratch, program)
                 if truth is None or (scratch[comparison] > 0 if truth else scratch[comparison] < 0):
@@ -242,8 +280,7 @@ class Walk:
             self.spend(_STEPS_PER_CALL)
             gap = scratch[left] - scratch[right]
             if abs(gap) <= 1e-14 * (abs(scratch[left]) + abs(scratch[right])) + 1e-15 < INF:
-                simple = round(x * 720720) / 720720
-                return simple if abs(simple - x) < 1e-11 * (1 + abs(x)) else x
+                return _snapped(x)
             if not abs(gap) < INF:
                 x = (x + points[-1][0]) / 2 if points else self.draw(unknown)
                 continue
@@ -303,7 +340,7 @@ class Walk:
             )
         return (
             (unknown, x)
-            if unknown.low <= x <= unknown.high and (not x or 1e-6 < abs(x) < 1e9)
+            if unknown.low <= x <= unknown.high and (not x or 1e-6 < abs(x) < tape.reach)
             else None
         )
 
@@ -333,6 +370,15 @@ class Walk:
             if (change := self.mutate(state)) and change[1] != state[change[0].node]:
                 self.move(tried := state.copy(), *change)
                 tried = self.settle(tried, {change[0].node}, patience=2)
+
+
+def _is_equation(op: str, a: Node, b: Node) -> bool:
+    return op == "==" and a != b
+
+
+def _snapped(x: float) -> float:
+    simple = round(x * 720720) / 720720
+    return simple if abs(simple - x) < 1e-11 * (1 + abs(x)) else x
 
 
 def _next_guess(points: list[tuple[float, float]]) -> float:

@@ -6,9 +6,10 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from pacsym.audit import declared
 from pacsym.audit.read.pieces import DISPLAYS
 from pacsym.audit.report.shown import Report
-from pacsym.audit.verbs import audit_text
+from pacsym.audit.verbs import STEP_SECONDS, audit_text
 from pacsym.kernel.errors import InputError
 
 _DELIMITER = re.compile(rf"\$|\\[\[(]|\\begin\{{(?!aligned|split)(?:{DISPLAYS})")
@@ -33,7 +34,8 @@ def check_cell(line: str, cell: str) -> Report:
         (1 - \epsilon)^m &\le (e^{-\epsilon})^m \\
                          &= e^{-\epsilon m}
 
-    A cell with prose around its formulas is audited as a piece of notes.
+    With a declaration such as `random X` among them, each link is read as `check` reads it.
+    Otherwise, a cell with prose around its formulas is audited as a piece of notes.
     """
     if not cell.strip():
         raise InputError("the cell is empty: paste a chain below %%check")
@@ -41,11 +43,15 @@ def check_cell(line: str, cell: str) -> Report:
     hypotheses = f"% pacsym: assume {line}" if line.strip() else ""
     wrapped = _WRAPPED.fullmatch(cell)
     body = wrapped["space"] + wrapped["body"] if wrapped else cell
+    if declared.is_wide(line, cell):
+        lines = enumerate(body.splitlines(), 2)
+        rows = [(number, row) for number, typed in lines for row in typed.split("\\\\")]
+        return Report(tuple(declared.check_rows(line, rows, STEP_SECONDS)), is_verbose=True)
     if _DELIMITER.search(re.sub(r"%.*|\\\\|\\text\{[^}]*\}", "", body)):
         notes = f"{hypotheses}\n{cell}"
     else:
         if not wrapped:
-            rows = (row if _GOES_ON.search(row) else rf"{row} \\" for row in cell.splitlines())
-            body = "\n".join(rows)
+            ended = (row if _GOES_ON.search(row) else rf"{row} \\" for row in cell.splitlines())
+            body = "\n".join(ended)
         notes = f"\\begin{{align}}{hypotheses}\n{body}\n\\end{{align}} % pacsym: check"
     return replace(audit_text(notes, name="cell"), is_verbose=True)

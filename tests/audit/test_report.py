@@ -52,3 +52,13 @@ def test_the_notes_stay_text_in_a_notebook():
 
 def test_a_natural_number_is_not_negative():
     assert check_cell(r"m \in \mathbb{N}", r"2m \ge m").counts["proved"] == 1
+
+
+def test_the_first_line_takes_declarations():
+    cell = "E[X]^2 + a >=\n E[X]^2\n >= E[X^2]\n - 0\n\n1 = 2"
+    report = check_cell(r"random X, Y; a, b > 0, m \in \mathbb{N}", cell)
+    assert [step.location.line for step in report.steps] == [3, 4, 7]
+    assert [step.status for step in report.steps][1:] == ["refuted", "refuted"]
+    assert report.steps[1].read_as == "E[X]^2 >= E[X^2] - 0"
+    given = [each.text for each in report.steps[0].given]
+    assert given == ["random X, Y", "a > 0", "b > 0", "m >= 0", "floor(m) == m"]

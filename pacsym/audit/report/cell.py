@@ -42,7 +42,7 @@ def _step(step: Finding) -> str:
 def _maths(latex: str) -> str:
     if _UNSAFE.search(latex):
         return _escaped(latex)
-    return "$" + re.sub(r"<(?=\S)", "< ", text.printable(latex).strip()) + "$"
+    return "$" + re.sub(r"<(?=[A-Za-z/!?])", "< ", text.printable(latex).strip()) + "$"
 
 
 def _escaped(words: str) -> str:

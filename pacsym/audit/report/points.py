@@ -12,10 +12,11 @@ from pacsym.syntax.latex.printer import to_latex
 
 
 def equations(point: Mapping[str, str] | None, step: Finding) -> list[str]:
-    return [
-        f"{step.symbols.get(name) or name_to_latex(name)} = {_value(value)}"
-        for name, value in (point or {}).items()
-    ]
+    return [f"{_name(name, step)} = {_value(value)}" for name, value in (point or {}).items()]
+
+
+def _name(name: str, step: Finding) -> str:
+    return step.symbols.get(name) or (name_to_latex(name) if name.isidentifier() else _value(name))
 
 
 def _value(plain: str) -> str:

@@ -13,6 +13,7 @@ dependencies:
   - mpmath>=1.3,<1.4 # SymPy 1.14 needs this, and its conda package does not say so.
   - numpy>=2.1
   - scipy>=1.14.1
+  - clarabel>=0.11
   - markdown-it-py>=3.0
   - platformdirs>=4.0
   - tqdm>=4.66

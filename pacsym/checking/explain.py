@@ -131,6 +131,8 @@ class _Writer:
         rule, premises = proof.inference.rule, proof.premises
         if rule == "evident":
             return (self.evident(proof.goal) or "The two sides are equal.", []), None
+        if rule == "subdivide":
+            return (self.subdivide(**proof.inference.args), []), None
         if rule in ("monotone", "limit", "concave", "induct", "cases", "both", "multiply", "claim"):
             passage: _Passage = getattr(self, rule)(proof, **proof.inference.args)
             if rule in ("multiply", "claim", "monotone", "limit") and len(passage[1]) == 1:
@@ -220,6 +222,18 @@ class _Writer:
         parts = [(f"We need {self.math(p.goal)}.", p) for p in proof.premises if not p.is_evident]
         ending = "" if parts else " The sign of each factor is plain."
         return f"The difference of the sides is {self.math(product)}.{ending}", parts
+
+    def subdivide(self, terms: list[Poly], cuts: list[list[int]], **_: Any) -> str:
+        listed = ", ".join(self.math(term) for term in terms if term != ONE)
+        sentence = f"Write the difference over one denominator, in terms of {listed or 'numbers'}."
+        pieces = [cut for cut in cuts if len(cut) != 4]
+        means = ", or else the AM-GM inequality covers it" * any(pieces)
+        if len(pieces) == 1:
+            return f"{sentence} None of these is negative, and nor is any coefficient{means}."
+        return (
+            f"{sentence} None of these is negative. Comparing them leaves {len(pieces)} cases, "
+            f"and in each, in terms of the gaps, no coefficient is negative{means}."
+        )
 
     def monotone(self, proof: _Proof, name: str, start: Poly, direction: int, **_: Any) -> _Passage:
         way = f"{self.math(name)} {'rises' if direction > 0 else 'falls'} from {self.math(start)}"

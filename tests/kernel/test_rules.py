@@ -5,9 +5,10 @@ import pytest
 from pacsym.kernel.errors import Rejected
 from pacsym.kernel.proof.certificate import replay
 from pacsym.kernel.proof.rules import RULES
-from tests.kernel.forgeries import algebra, calculus, functions, integers, logic
+from tests.kernel.forgeries import algebra, calculus, cones, functions, integers, logic
 
 PAIRS = logic.PAIRS | algebra.PAIRS | calculus.PAIRS | integers.PAIRS | functions.PAIRS
+PAIRS |= cones.PAIRS
 
 
 @pytest.mark.parametrize("name", PAIRS)

@@ -155,6 +155,9 @@ def read_argument(
         return typed(value, bool, what)
     if name == "powers":
         return [typed(power, int, "a power") for power in typed(value, list, what)]
+    if name == "cuts":
+        cuts = (typed(cut, list, "a cut") for cut in typed(value, list, what))
+        return [[typed(entry, int, "each of a cut") for entry in cut] for cut in cuts]
     if name in ("terms", "ends"):
         return each(value, read, what)
     if name == "values":

@@ -13,6 +13,7 @@ from pacsym.kernel import limits
 from pacsym.kernel.errors import Rejected
 from pacsym.kernel.language.terms import Statement
 from pacsym.kernel.normal.calculus import derivative, limit_at_zero, require_smooth
+from pacsym.kernel.normal.cones import Cell, Quotients, check_cuts
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.factors import factor, is_zero
 from pacsym.kernel.normal.normaliser import Goal, Normaliser, Trusting, summand_of
@@ -20,7 +21,7 @@ from pacsym.kernel.normal.poly import ONE, ZERO, Atom, Poly
 
 Rule = Callable[..., list[Goal]]
 RULES: dict[str, Rule] = {}
-RULES_SINCE_FORMAT_2 = ("given_if_defined",)
+RULES_SINCE_FORMAT_2 = ("given_if_defined", "subdivide")
 
 
 def _rule(function: Rule) -> Rule:
@@ -202,6 +203,28 @@ def power(goal: Goal, term: Poly, degree: int) -> list[Goal]:
     if degree % 2 == 0:
         n.require(term, ">=")
     return [*n.goals, Goal(n.context, term**degree - (term - goal.poly) ** degree, goal.sign)]
+
+
+@_rule
+def subdivide(
+    goal: Goal, terms: Sequence[Poly], values: Mapping[str, Poly], cuts: Sequence[Sequence[int]]
+) -> list[Goal]:
+    """Call the terms t0, t1, ..., and give each atom of the goal its value in them.
+
+    The terms are not negative, and on each piece that the cuts leave, nor is any coefficient.
+    """
+    strict, n = _is_strict(goal), _admit(goal, *terms)
+    quotients = Quotients(len(terms), values)
+    positive = frozenset(i for i, term in enumerate(terms) if n.context.knows(term, ">"))
+    whole = Cell(*quotients.of(goal.poly), positive)
+    for term in terms:
+        n.require(term, ">=")
+    # Each value is defined and right, so the goal is that quotient at the terms.
+    coordinates = {Atom.named(f"t{i}"): term for i, term in enumerate(terms)}
+    for root in quotients.used:
+        n.require(root - n.rebuild(values[root.text], coordinates, defined=False), "==")
+    check_cuts(whole, cuts, strict)
+    return n.goals
 
 
 # Rewriting.

@@ -8,19 +8,23 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from math import inf, log2
 
 from pacsym.kernel.errors import Rejected, Undecided
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.normaliser import Goal
+from pacsym.search.prove.closers import CLOSERS
 from pacsym.search.prove.difficulty import difficulty
 from pacsym.search.prove.plans import Move, Plan
-from pacsym.search.prove.scene import Scene
-from pacsym.search.prove.tactics import FORCED, TACTICS
+from pacsym.search.prove.scene import Budget, Scene
+from pacsym.search.prove.tactics import FORCED, TACTICS, UNFORCED
 
 _LONGEST_BRANCH = 80
 _LONGEST_GOAL = 8_000
 _CIRCULAR = 100
+# The cost of a closer's move, and the steps that its success grants for what it leaves.
+_CLOSING, _SIDE_GOALS = -15, 20
 # The weights of the estimate. A move of cost 1 is the unit.
 _PER_SIDE_GOAL = 0.1
 _PER_DOUBLED_VISITS = 0.5
@@ -53,13 +57,18 @@ class Node:
     options: list[Option] = field(default_factory=list)
     # How many tactics have been asked for moves. Below 0, the forced ones are still to ask.
     asked: int = -1
+    # The steps spent on moves under this goal, and how many closers have had their turn.
+    spent: float = 0
+    closed: int = 0
 
 
 class Engine:
     """The state of one search. Work is counted in steps, never in time, so that verdicts repeat."""
 
     def __init__(self, steps: int, prune: bool, library: bool) -> None:
-        self.steps_left, self.prune, self.library = steps, prune, library
+        self.steps_left: float = steps
+        self.prune, self.library = prune, library
+        self._closing: float = 0  # the steps that the closers have taken
         self._scenes: dict[Hashable, Scene] = {}
         self._scene_of: dict[Context, Scene] = {}
         self._nodes: dict[Hashable, Node] = {}
@@ -137,12 +146,15 @@ class Engine:
 
     def _visit(self, node: Node, depth: int) -> None:
         node.is_active, node.visits = True, node.visits + 1
+        before = self.steps_left + self._closing
         try:
             worth, option = self._best(node)
-            if worth == inf or depth > _LONGEST_BRANCH:
+            if self._is_closers_turn(node, depth) and not (option and not worth):
+                self._close(node)
+            elif worth == inf or depth > _LONGEST_BRANCH:
                 node.estimate = inf
                 return
-            if option is None:
+            elif option is None:
                 self._ask(node)
             elif option.children is None:
                 self._build(node, option)
@@ -153,10 +165,33 @@ class Engine:
             worth, option = self._best(node)
             if option and not worth:
                 node.proof, node.estimate = option.plan, 0
-            else:
+            elif worth < inf or not self._is_closers_turn(node, depth):
                 node.estimate = worth + _PER_DOUBLED_VISITS * log2(1 + node.visits / 32)
         finally:
             node.is_active = False
+            node.spent += before - self.steps_left - self._closing + 1
+
+    def _is_closers_turn(self, node: Node, depth: int) -> bool:
+        if node.closed == len(CLOSERS) or node.goal.sign not in (">", ">="):
+            return False
+        patience = CLOSERS[node.closed].patience
+        if node.spent >= patience:
+            return True
+        is_stuck = node.asked == len(TACTICS) and self._best(node)[0] == inf
+        return is_stuck and (node.closed < 2 or depth < 2) and self.steps_left > patience
+
+    def _close(self, node: Node) -> None:
+        closer, node.closed = CLOSERS[node.closed], node.closed + 1
+        budget = Budget(allowed := min(closer.allowance, self.steps_left))
+        option = Option((_CLOSING, partial(closer, node.goal, node.scene, budget)))
+        node.options.append(option)
+        start = self.steps_left
+        self._build(node, option)
+        if option.plan:  # it has paid its way, and its side goals must not go short
+            self.steps_left = start + _SIDE_GOALS
+        else:
+            self.steps_left = start - (allowed - budget.left) - 1
+        self._closing += start - self.steps_left
 
     def _ask(self, node: Node) -> None:
         if node.asked >= 0:
@@ -170,6 +205,8 @@ class Engine:
             if node.options:
                 break
         node.asked = len(TACTICS) if node.options else 0
+        for tactic in UNFORCED:
+            node.options += self._moves(node, tactic(node.goal, node.scene))
 
     def _moves(self, node: Node, moves: Iterable[Move]) -> list[Option]:
         options = []

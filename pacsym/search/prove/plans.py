@@ -10,6 +10,10 @@ from pacsym.kernel.language.terms import Statement
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import Poly
 from pacsym.kernel.proof.rules import RULES
+from pacsym.search.prove.forms import grouped, unit
+
+# The parser limits a text's length, and counts each summand as a level of nesting.
+_LONGEST_TEXT, _LONGEST_SUM = 4_000, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +30,8 @@ class Plan:
 
     def __init__(self, goal: Goal, rule: str, **args: Any) -> None:
         self.rule, self.args = rule, args
+        # Shorter texts for some of the arguments.
+        self.spelled: dict[str, str] = {}
         if "lemma" in args:
             args = {**args, "lemma": args["lemma"].statement}
         self.opened = RULES[rule](goal, **args)
@@ -55,6 +61,15 @@ class Plan:
             self.premises[position] = build(premise)
         return self
 
+    def settled(self) -> Plan:
+        """With each evident leaf closed, however long it is."""
+        for position, premise in enumerate(self.premises):
+            if isinstance(premise, Plan):
+                premise.settled()
+            elif is_evident([premise]):
+                self.premises[position] = Plan(premise, "evident")
+        return self
+
     def leaves(self) -> Iterator[Goal]:
         for premise in self.premises:
             yield from premise.leaves() if isinstance(premise, Plan) else [premise]
@@ -70,7 +85,8 @@ class Plan:
             pending += reversed(plan.premises)
 
     def to_json(self) -> dict[str, Any]:
-        return {"rule": self.rule, **{name: _to_json(arg) for name, arg in self.args.items()}}
+        args = {name: self.spelled.get(name) or _to_json(arg) for name, arg in self.args.items()}
+        return {"rule": self.rule, **args}
 
 
 def is_evident(goals: Iterable[Goal]) -> bool:
@@ -84,7 +100,20 @@ def _to_json(arg: object) -> object:
         return {name: _to_json(value) for name, value in arg.items()}
     if isinstance(arg, list | tuple):
         return [_to_json(item) for item in arg]
+    if isinstance(arg, Poly) and (len(arg.text) > _LONGEST_TEXT or len(arg.terms) > _LONGEST_SUM):
+        return _compact(arg)
     return str(arg) if isinstance(arg, Poly | str) else arg
+
+
+def _compact(poly: Poly) -> str:
+    """The same term for the parser, with each product of brackets written once."""
+    groups = grouped(poly, lambda atom, _: atom.kind == "base")
+    return " + ".join(
+        f"{unit(key)}*({Poly(dict(terms[start : start + _LONGEST_SUM]))})"
+        for key, inner in groups.items()
+        for terms in [list(inner.terms.items())]
+        for start in range(0, len(terms), _LONGEST_SUM)
+    )
 
 
 Build = Callable[[Goal], Plan | None]

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeGuard
 
 from pacsym.kernel.errors import Rejected, Undecided
-from pacsym.kernel.language.terms import Relation, Statement, Term, subterms, variables
+from pacsym.kernel.language.terms import App, Num, Relation, Statement, Term, subterms, variables
 from pacsym.kernel.normal.context import Context
+from pacsym.kernel.normal.factors import factor
 from pacsym.kernel.normal.normaliser import Goal, Normaliser
 from pacsym.kernel.normal.poly import Atom, Poly
 from pacsym.kernel.proof.certificate import statement_of
@@ -24,15 +26,21 @@ from pacsym.search.prove.tactics.substitutions import change_variable
 
 # The steps to spend on a fact that may turn out not to be needed.
 _BRIEF = 400
+# What to do with each relation of the claim, before the search starts.
+FirstMove = Callable[[Goal], Goal | Plan]
 
 
 class Preamble:
     """A chain of steps, each of which adds to the context of the next."""
 
     def __init__(
-        self, statement: Statement, engine: Engine, unproved_domains: bool = False
+        self,
+        statement: Statement,
+        engine: Engine,
+        unproved_domains: bool = False,
+        first_move: FirstMove | None = None,
     ) -> None:
-        self.statement, self.engine = statement, engine
+        self.statement, self.engine, self.first_move = statement, engine, first_move
         self.given_rule = "given_if_defined" if unproved_domains else "given"
         self.goal = opening(statement)
         self.chain: list[Plan] = []
@@ -47,7 +55,8 @@ class Preamble:
         return self._follow(hints, "step ")
 
     def _follow(self, hints: Hints, label: str) -> Plan | None:
-        if not (hints.applications or hints.fork):  # whoever lists the lemmas needs no guesses
+        # Whoever lists the lemmas, or knows the first move, needs no guesses.
+        if not (hints.applications or hints.fork or self.first_move):
             self._draw_consequences(self._scene().links)
         for place, (certificate, values) in enumerate(hints.applications, 1):
             lemma = Lemma(f"{label}{place}", statement_of(certificate), certificate)
@@ -63,9 +72,24 @@ class Preamble:
                 return None
         if hints.fork:
             return self._fork(hints.fork, label)
+        self._settle_factors()
         plan = _claim(self.goal, self.statement, hints)
+        for position in range(-len(self.statement.claim.signs), 0) if self.first_move else ():
+            plan.expand(position, self.first_move)
         self.awaited = list(plan.leaves())
         return self._joined(plan) if self.engine.prove(self.awaited) else None
+
+    def _settle_factors(self) -> None:
+        """A root splits into its factors' roots only if their signs are known as it is read."""
+        sides = (t for side in self.statement.claim.terms for t in subterms(side))
+        for term in dict.fromkeys(t.args[0] for t in sides if _is_root(t)):
+            if not _is_algebraic(term):
+                continue
+            with suppress(Rejected, Undecided):
+                for f, _ in factor(builder(self.goal.context).term(term, {}))[1]:
+                    is_open = len(f.terms) > 1 and len(self.goal.context.signs(f)) > 1
+                    if is_open and len(seen := self._scene().cloud.signs(f)) == 1:
+                        self._extend(partial(_have, term=f * sum(seen), sign=">"))
 
     def _fork(self, fork: Fork, label: str) -> Plan | None:
         def split(goal: Goal, term: Poly, sign: str) -> Plan:
@@ -191,6 +215,18 @@ class Preamble:
         before = self._scene().links
         if self._extend(partial(_instance, lemma=lemma, values=values), allowance=3 * _BRIEF):
             self._draw_consequences([fact for fact in self._scene().links if fact not in before])
+
+
+def _is_root(term: Term) -> TypeGuard[App]:
+    match term:
+        case App("sqrt") | App("pow", (_, App("div", (Num(), Num())))):
+            return True
+    return False
+
+
+def _is_algebraic(term: Term) -> bool:
+    operators = ("add", "sub", "mul", "div", "neg", "pow")
+    return all(t.op in operators for t in subterms(term) if isinstance(t, App))
 
 
 def context_of(statement: Statement) -> Context:

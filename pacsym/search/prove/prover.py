@@ -15,13 +15,15 @@ from pacsym.search.hints import Hints
 from pacsym.search.prove.abstraction import abstractions
 from pacsym.search.prove.engine import Engine, OutOfSteps
 from pacsym.search.prove.isolate import roots
-from pacsym.search.prove.preamble import Preamble
+from pacsym.search.prove.preamble import FirstMove, Preamble
 from pacsym.search.prove.tactics.slopes import forms
 from pacsym.search.prove.writing import certificate_of
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.readable import goal_as_relation
 
 STEPS = 15_000
+# A proof that is found within these steps is plainer than one of a more general statement.
+_BEFORE_SCALING = 400
 _NO_HINTS = Hints()
 
 
@@ -56,13 +58,47 @@ def prove(
     # These hold on to the whole of the last search, and are of no use to another.
     for cached in (roots, forms):
         cached.cache_clear()  # type: ignore[union-attr]
-    engine = Engine(int(STEPS * effort), prune, library)
-    preamble = Preamble(statement, engine, unproved_domains)
+    search = _Search(prune, library, unproved_domains)
+    steps = int(STEPS * effort)
     with numbers.precision(limits.INTERVAL_BITS):
+        if steps > _BEFORE_SCALING and statement.given and hints == _NO_HINTS:
+            with suppress(Rejected, Undecided, RecursionError):
+                if attempt := search.by_scaling(statement, steps):
+                    return attempt
+        return search.run(statement, hints, steps)
+
+
+@dataclass(frozen=True)
+class _Search:
+    prune: bool
+    library: bool
+    unproved_domains: bool
+
+    def run(
+        self, statement: Statement, hints: Hints, steps: int, first_move: FirstMove | None = None
+    ) -> Attempt:
+        engine = Engine(steps, self.prune, self.library)
+        preamble = Preamble(statement, engine, self.unproved_domains, first_move)
         with suppress(OutOfSteps, Rejected, Undecided, RecursionError):
             if plan := preamble.run(hints):
                 return Attempt(certificate_of(statement, list(plan.in_order(engine.proof_of))))
         return Attempt(stuck=_stuck(engine, preamble.awaited))
+
+    def by_scaling(self, statement: Statement, steps: int) -> Attempt | None:
+        from pacsym.search.prove.polynomial.scaling import scaled
+
+        if (general := scaled(statement)) is None:
+            return None
+        # Where the given can be solved for a variable, that is most often enough.
+        first = max(_BEFORE_SCALING, steps // 4 * general.is_solvable)
+        if (direct := self.run(statement, _NO_HINTS, first)).certificate:
+            return direct
+        proof = self.run(general.statement, _NO_HINTS, steps * 2 // 3, general.first_move)
+        if proof.certificate is None:
+            return None
+        hints = Hints(applications=((proof.certificate, general.values),))
+        special = self.run(statement, hints, steps)
+        return special if special.certificate else None
 
 
 def _stuck(engine: Engine, awaited: list[Goal]) -> str | None:

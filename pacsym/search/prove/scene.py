@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 from typing import NamedTuple
@@ -16,6 +18,13 @@ from pacsym.search.prove.isolate import is_plain, roots
 from pacsym.search.prove.samples import POINTS, Cloud, draw, facts_of
 
 
+@dataclass
+class Budget:
+    """The steps that a method may still take."""
+
+    left: float
+
+
 class Bound(NamedTuple):
     value: Poly
     # Whether the kernel sees at once that it is a bound.
@@ -25,6 +34,8 @@ class Bound(NamedTuple):
 class Scene:
     def __init__(self, context: Context, parent: Scene | None, library: bool = False) -> None:
         self.context, self.parent, self.library = context, parent, library
+        # What a costly method has already failed at here.
+        self.tried: set[Hashable] = set()
         self._bounds: dict[str, dict[int, list[Bound]]] = {}
 
     @cached_property

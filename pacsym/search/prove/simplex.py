@@ -1,28 +1,32 @@
-"""Exact feasibility of a small linear system. SciPy's solver is inexact, and slow to import."""
+"""Exact feasibility of a linear system. SciPy's solver is inexact, and slow to import."""
 
 from __future__ import annotations
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
+
+# So many pivots a row take the steepest column. Then Bland's rule, which cannot cycle, takes over.
+_GREEDY_PIVOTS = 3
 
 
 def nonnegative_solution(rows: list[list[fmpq]], targets: list[fmpq]) -> list[fmpq] | None:
-    """Some x >= 0 with rows*x = targets, for targets >= 0: phase one, with Bland's rule."""
-    width = len(rows[0])
-    table = [[*row, target] for row, target in zip(rows, targets, strict=True)]
-    basis = list(range(width, width + len(rows)))
-    excess = [sum(column, fmpq(0)) for column in zip(*table, strict=True)]
-    while (entering := next((j for j in range(width) if excess[j] > 0), None)) is not None:
+    """Some x >= 0 with rows*x = targets, for targets >= 0: phase one of the simplex method."""
+    height, width = len(rows), len(rows[0])
+    table = fmpq_mat([[*row, target] for row, target in zip(rows, targets, strict=True)])
+    # The last row is the sum of those whose artificial variable is still in the basis.
+    table = fmpq_mat([*table.tolist(), (fmpq_mat(1, height, [1] * height) * table).entries()])
+    basis, greedy = list(range(width, width + height)), _GREEDY_PIVOTS * height * (width > 40)
+    while table[height, width]:
+        useful = [(table[height, j], j) for j in range(width) if table[height, j] > 0]
+        if not useful:
+            return None
+        entering = (max(useful) if (greedy := greedy - 1) > 0 else useful[0])[1]
+        column = [table[i, entering] for i in range(height + 1)]
         _, _, leaving = min(
-            (row[-1] / row[entering], basis[i], i)
-            for i, row in enumerate(table)
-            if row[entering] > 0
+            (table[i, width] / column[i], basis[i], i) for i in range(height) if column[i] > 0
         )
-        pivot = [entry / table[leaving][entering] for entry in table[leaving]]
-        for row in (*table, excess):
-            if scale := row[entering]:
-                row[:] = [a - scale * b if b else a for a, b in zip(row, pivot, strict=True)]
-        table[leaving], basis[leaving] = pivot, entering
-    if excess[-1]:
-        return None
-    values = {column: row[-1] for column, row in zip(basis, table, strict=True)}
+        pivot = [table[leaving, j] / column[leaving] for j in range(width + 1)]
+        column[leaving] -= 1
+        table -= fmpq_mat(height + 1, 1, column) * fmpq_mat(1, width + 1, pivot)
+        basis[leaving] = entering
+    values = {column: table[i, width] for i, column in enumerate(basis)}
     return [values.get(column, fmpq(0)) for column in range(width)]

@@ -19,6 +19,7 @@ from pacsym.search.prove.tactics import (
     squares,
     substitutions,
     sums,
+    tangents,
     unfolding,
     waves,
 )
@@ -34,6 +35,9 @@ FORCED: tuple[Tactic, ...] = (
     unfolding.signs_in_goal,
     algebra.common_factors,
 )
+
+# Their moves stand beside a forced one, which would spoil the symmetry that they need.
+UNFORCED: tuple[Tactic, ...] = (tangents.tangent_lines,)
 
 # Each with the cost of asking it for moves, in that order. A move itself may cost less than
 # nothing, where it shows that the goal is easier than it looks.

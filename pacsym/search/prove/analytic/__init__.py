@@ -1,0 +1,1 @@
+"""Tight bounds on smooth functions, by subdivision and Taylor polynomials."""

@@ -51,7 +51,7 @@ def rules(certificate):
         ("quartic", "cases"),
         ("no-square-two", "cases"),
         ("abs-product", "simplify"),
-        ("simplex", "replace"),
+        ("simplex", "subdivide"),
         ("halves-product", "floor"),
         ("harmonic-upper", "induct"),
         ("inverse-squares", "split_sum"),

@@ -17,6 +17,7 @@ import tempfile
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
+from functools import lru_cache
 from html import escape
 from pathlib import Path
 from time import perf_counter
@@ -80,6 +81,7 @@ class Browser:
             self._alarm(math.inf)
             sys.setrecursionlimit(depth)
         stop.seconds = perf_counter() - start
+        _forget_work_in_progress()
         raise stop
 
     def progress(self, done: int, total: int, unit: str) -> None:
@@ -88,6 +90,17 @@ class Browser:
     def _ring(self, *_: object) -> None:
         if self._is_running:
             raise _Alarm
+
+
+def _forget_work_in_progress() -> None:
+    """The alarm can ring anywhere, and a cache may hold an object that it left half updated.
+
+    The command line ends the process instead. Unbounded caches hold tables, built in one call.
+    """
+    kind = type(lru_cache(print))
+    for item in gc.get_objects():
+        if type(item) is kind and item.cache_parameters()["maxsize"] is not None:
+            item.cache_clear()
 
 
 class _LateLibraries:

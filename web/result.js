@@ -44,6 +44,7 @@ function framed(report) {
     const page = frame.contentDocument;
     page.documentElement.style.colorScheme = getComputedStyle(frame).colorScheme;
     Object.assign(page.body.style, { margin: 0, padding: 0, maxWidth: "none" });
+    page.body.style.background = page.documentElement.style.background = "none";
     const fit = () => (frame.style.height = `${page.documentElement.offsetHeight + 16}px`);
     new ResizeObserver(fit).observe(page.documentElement);
     // In such a frame, a link to a heading would load this page again.
@@ -51,6 +52,7 @@ function framed(report) {
       const target = event.target.closest("a[href]")?.getAttribute("href");
       if (!target) return;
       event.preventDefault();
+      page.location.replace(`about:srcdoc${target}`);
       page.getElementById(target.slice(1))?.scrollIntoView();
     });
   };

@@ -21,7 +21,6 @@ _OPTIONS = {
     "size": "the number of concepts in the class, such as 3^10",
 }
 _WRITERS = {
-    "text": repr,
     "markdown": Comparison.markdown,
     "latex": Comparison.latex,
     "csv": Comparison.csv,
@@ -50,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a bound of your own, for --setting or else the realizable one; may be repeated",
     )
     parser.add_argument("--list", action="store_true", help="print every formula, as Markdown")
-    parser.add_argument("--format", choices=[*_WRITERS, "json"], default="text")
+    parser.add_argument("--format", choices=["text", *_WRITERS, "json"], default="text")
     common.add_json(parser)
     parser.add_argument("--plot", metavar="FILE", help="draw the first table: .png, .svg or .pdf")
     parser.add_argument("--against", choices=("eps", "d"), default="eps", help="the plot's x axis")
@@ -77,6 +76,8 @@ def run(args: argparse.Namespace) -> int:
         _draw(comparison, args.against, args.plot)
     if args.json or args.format == "json":
         common.print_json(comparison.to_json())
+    elif args.format == "text":
+        print(comparison)
     else:
         print(_WRITERS[args.format](comparison).rstrip())
     return 0

@@ -69,7 +69,9 @@ def transcript(result):
 
 
 def report(page):
-    return finished(page).frame_locator("iframe").locator("body")
+    body = finished(page).frame_locator("iframe").locator("body")
+    expect(body.get_by_role("heading").first).to_be_visible()
+    return body
 
 
 def empty_audit_form(page):
@@ -92,7 +94,9 @@ def test_an_example_gives_its_answer(page, name, example):
         assert status == example["expect"], text
     else:
         assert example["expect"] in text and "not proved" not in text, text
-    if name not in ("audit", "bounds"):
+    if name == "bounds":
+        assert result.locator(".answer table").count()
+    elif name != "audit":
         assert result.locator(".answer mjx-container").count()
     faulty = ".math:not(:has(mjx-container)), mjx-merror, mjx-mtext[style*='red']"
     assert result.locator(faulty).all_inner_texts() == []
@@ -186,7 +190,7 @@ def test_several_files_are_audited_with_progress_and_are_not_sent(page, site):
         .observe(document.getElementById("count"), {childList: true})""")
     form.get_by_role("button", name="Audit", exact=True).click()
     for words in ("1 refuted", "2 proved", "part.tex", "-été.md"):
-        expect(report(page)).to_contain_text(words)
+        assert words in report(page).inner_text()
     assert any(re.fullmatch(r"step \d+ of \d+", count) for count in page.evaluate("counts"))
     assert page.url.endswith("#audit")
     for method, path, _ in site.requests[first:]:
@@ -196,12 +200,14 @@ def test_several_files_are_audited_with_progress_and_are_not_sent(page, site):
 def test_a_folder_is_audited_with_its_includes(page, tmp_path):
     (tmp_path / "course" / "weeks").mkdir(parents=True)
     (tmp_path / "course" / "main.tex").write_text(r"\def\two{2}\input{weeks/one}")
-    (tmp_path / "course" / "weeks" / "one.tex").write_text(r"So $\two + \two = 5$.")
+    (tmp_path / "course" / "weeks" / "one.tex").write_text(
+        r"For $m \ge 1$, $(\two m)^2 = 2m^2 \le 2m^3$."
+    )
     form = empty_audit_form(page)
     form.locator("#folder-input").set_input_files(tmp_path / "course")
     form.get_by_role("button", name="Audit", exact=True).click()
     for words in ("1 refuted", "course/weeks/one.tex"):
-        expect(report(page)).to_contain_text(words)
+        assert words in report(page).inner_text()
 
 
 def test_a_dropped_document_is_audited_and_stays_text(page):
@@ -219,6 +225,22 @@ def test_a_dropped_document_is_audited_and_stays_text(page):
     expect(report(page)).to_contain_text("<img src=x>.md")
     assert not report(page).locator("img, script, a[href*=invalid]").count()
     assert not page.locator("img").count() and page.evaluate("window.attacked") is None
+
+
+def test_a_link_within_the_report_leads_to_its_place(page):
+    click_example(page, "audit", EXAMPLES["audit"][0]["title"])
+    report(page).get_by_role("link", name="1 refuted").first.click()
+    expect(report(page).locator(":target")).to_be_in_viewport()
+    assert page.url.endswith("#audit")
+
+
+@pytest.mark.parametrize("kind", ["LaTeX", "Markdown", "HTML", "plain text"])
+def test_pasted_notes_are_audited(page, kind):
+    form = empty_audit_form(page)
+    form.get_by_label("Or paste them").fill(r"For $m \ge 1$, $(2m)^2 = 2m^2 \le 2m^3$.")
+    form.get_by_label("Pasted text is").select_option(label=kind)
+    form.get_by_role("button", name="Audit", exact=True).click()
+    assert "1 refuted" in report(page).inner_text()
 
 
 def test_an_audit_of_nothing_says_so(page):
@@ -256,6 +278,20 @@ def test_it_fits_a_phone_in_the_dark(page, name, photograph):
     colours = page.evaluate("(s => [s.backgroundColor, s.color])(getComputedStyle(document.body))")
     paper, ink = (int(re.findall(r"\d+", colour)[1]) for colour in colours)
     assert paper < 50 and ink > 200
+
+
+def test_a_worker_that_overruns_its_limit_is_replaced(browser, site):
+    with browser.new_context(base_url=site.url) as context:
+        page = context.new_page()
+        page.clock.install()
+        page.goto("try/index.html")
+        expect(page.get_by_role("status")).to_have_text("Ready.")
+        with page.workers[0].expect_event("close"):
+            begin_check(page, HARD, "n >= 1", "n", timeout="1000")
+            # Only the page's clock jumps, as if Python were inside one long call.
+            while page.locator("#stop").is_visible():
+                page.clock.fast_forward(2_000_000)
+        expect(page.get_by_role("status")).to_contain_text("Unknown: the time limit")
 
 
 def test_a_failed_download_is_reported_and_the_next_check_tries_again(browser, site):

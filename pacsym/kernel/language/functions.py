@@ -34,6 +34,8 @@ class Function(NamedTuple):
     increasing: bool = False
     # Its finite limits at -oo and at oo.
     limits: tuple[str, str] | None = None
+    # What undoes it, between those limits. Only the solver reads this, and its steps are proved.
+    inverse: str | None = None
     # f(-x) = parity*f(x), if this is not 0.
     parity: int = 0
     # f(x) = sin(x + phase*pi/2), and f(x + pi/2) = `quarter_turn`.
@@ -80,13 +82,24 @@ FORMAT_1 = {
     "binomial": Function(("integer(k) or not integer(n) or n >= 0",), ("n", "k")),
     "lambertw": Function(("x >= -1/e", "branch == 0 or x < 0"), ("x", "branch")),
     "sinh": _smooth(
-        definition="(exp(x) - exp(-x))/2", arb="sinh", values={"0": "0"}, derivative="cosh(x)"
+        definition="(exp(x) - exp(-x))/2",
+        arb="sinh",
+        values={"0": "0"},
+        derivative="cosh(x)",
+        increasing=True,
+        inverse="log(x + sqrt(x^2 + 1))",
     ),
     "cosh": _smooth(
         definition="(exp(x) + exp(-x))/2", arb="cosh", values={"0": "1"}, derivative="sinh(x)"
     ),
     "tanh": _smooth(
-        definition="1 - 2/(exp(2*x) + 1)", arb="tanh", values={"0": "0"}, derivative="1/cosh(x)^2"
+        definition="1 - 2/(exp(2*x) + 1)",
+        arb="tanh",
+        values={"0": "0"},
+        derivative="1/cosh(x)^2",
+        increasing=True,
+        limits=("-1", "1"),
+        inverse="log((1 + x)/(1 - x))/2",
     ),
 }
 SINCE_FORMAT_2 = {
@@ -115,6 +128,7 @@ SINCE_FORMAT_2 = {
         derivative="1/(1 + x^2)",
         increasing=True,
         limits=("-pi/2", "pi/2"),
+        inverse="tan(x)",
         parity=-1,
     ),
     "erf": _smooth(

@@ -14,7 +14,7 @@ from typing import Any
 from flint import arb, fmpq
 
 from pacsym.kernel.errors import Undecided
-from pacsym.kernel.language.terms import SIGNS, App, Num, Term, Var
+from pacsym.kernel.language.terms import FUNCTIONS, SIGNS, App, Num, Term, Var
 from pacsym.kernel.numeric import numbers
 
 Operation = Callable[[Any, Any], Any]
@@ -134,7 +134,7 @@ _OPERATIONS: dict[str, Operation] = {
 _OPERATIONS |= {"and": _OPERATIONS["min"], "or": _OPERATIONS["max"], "not": _OPERATIONS["neg"]}
 _FROM_MATH = "exp log log2 sinh cosh tanh sin cos tan atan erf gamma"
 _OPERATIONS |= {name: _unary(getattr(math, name)) for name in _FROM_MATH.split()}
-_BINARY = ("binomial", "lambertw")
+_BINARY = [name for name, count in FUNCTIONS.items() if count == 2]
 
 
 @cache

@@ -30,7 +30,9 @@ from pacsym.algebra.arithmetic import (
 from pacsym.algebra.parts import Part, apart, join, mentions, split
 from pacsym.algebra.polish import polish
 from pacsym.algebra.relations import MIRRORED, excess, is_lower_bound, is_strict, mirror, positive
-from pacsym.kernel.language.terms import App, Relation, Term, Var, app
+from pacsym.kernel.language.functions import NAMED
+from pacsym.kernel.language.parser import parse_term
+from pacsym.kernel.language.terms import App, Relation, Term, Var, app, substitute
 from pacsym.search.arguments import Lemma
 from pacsym.solving.steps import Rewrite
 from pacsym.solving.symbolic.signs import Signs
@@ -170,13 +172,14 @@ def _undo_function(relation: Relation, signs: Signs) -> Rewrite | None:
         case App("log2", (inner,)):
             raised = Relation(inner, sign, power(TWO, other))
             return Rewrite(raised, "exponentiate", (positive(inner),))
-        case App("sinh", (inner,)):
-            root = power(add(power(other, TWO), ONE), HALF)
-            return Rewrite(Relation(inner, sign, log(add(other, root))), "invert sinh")
-        case App("tanh", (inner,)):
-            ends = add(ONE, other), subtract(ONE, other)
-            inverted = Relation(inner, sign, multiply(HALF, log(divide(*ends))))
-            return Rewrite(inverted, "invert tanh", tuple(map(signs.require, ends)))
+        case App(op, (inner,)) if (
+            (record := NAMED.get(op)) and record.increasing and record.inverse
+        ):
+            inverted = tidy(substitute(parse_term(record.inverse), {"x": other}))
+            ends = [tidy(parse_term(end)) for end in record.limits or ()]
+            room = [subtract(other, ends[0]), subtract(ends[1], other)] if ends else []
+            conditions = tuple(map(signs.require, room))
+            return Rewrite(Relation(inner, sign, inverted), f"invert {op}", conditions)
         case App("floor" | "ceil" as op, (inner,)):
             # The least integer on the upper side of the relation, and the one before it.
             first = app("ceil", other) if sign in (">=", "<") else add(app("floor", other), ONE)

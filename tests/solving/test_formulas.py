@@ -194,3 +194,17 @@ def test_sympy_symbols_bring_their_signs_and_come_back():
 def test_provisos_that_no_point_was_found_to_meet_are_not_called_vacuous():
     notes = solve("(x - 2)/sqrt(1 - x) >= 0", "x").notes
     assert "`x >= 2` is left out: no point was found that meets the provisos" in notes
+
+
+@pytest.mark.parametrize(
+    ("inequality", "bound"),
+    [
+        ("2*Phi(-eps*sqrt(m)) <= delta", "m >= 2*log(1/delta)/eps^2  [proved"),
+        ("1 - Phi(eps*sqrt(m)) <= delta/2", "2*log(1/delta)/eps^2"),
+        ("atan(eps*m) >= delta", "m >= tan(delta)/eps  [proved"),
+    ],
+)
+def test_a_normal_tail_is_bounded_and_an_arctangent_is_undone(inequality, bound):
+    solution = solve(inequality, "m", RANGES, timeout=None)
+    assert bound in str(solution)
+    assert "[proved" in str(solution)

@@ -135,6 +135,12 @@ def _estimate_base(base: Term, upper: bool, signs: Signs) -> Estimate | None:
         case App("floor" | "ceil" as op, (inside,)):
             shift = (op == "ceil") - (not upper)
             return Estimate(add(inside, number(shift)), f"`{op}(u)` is within 1 of `u`")
+        case App("Phi", (inside,)) if signs.of(inside, strict=False) == (-1 if upper else 1):
+            u = negate(inside) if upper else inside
+            tail = multiply(HALF, exp(negate(multiply(HALF, power(u, number(2))))))
+            claim = "Phi(-u) <= exp(-u^2/2)/2" if upper else "1 - Phi(u) <= exp(-u^2/2)/2"
+            bound, lemma = tail if upper else subtract(ONE, tail), Lemma.of(claim, "u >= 0").at(u=u)
+            return Estimate(bound, f"`{claim}`", (positive(u, strict=False),), lemma)
         case App("binomial", (n, k)) if upper and not mentions(k, signs.x):
             return _sauer("binomial(n, k)", n, k, signs)
         case App("sum", _) if upper and (total := binomial_sum(base)):

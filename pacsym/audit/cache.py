@@ -16,7 +16,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,11 +25,11 @@ import flint
 
 from pacsym.checking import decide as checking
 from pacsym.checking.evidence import judge_point
-from pacsym.checking.result import Result
+from pacsym.checking.result import REPLAYED, Result
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.parser import parse_term
-from pacsym.kernel.language.terms import Statement, Term
+from pacsym.kernel.language.terms import Statement, Term, is_scalar
 from pacsym.runtime.files import write_file
 from pacsym.search import refute
 from pacsym.syntax.plain import to_plain
@@ -76,19 +77,23 @@ def recall(
     confirm: Callable[[Any], _Answer],
 ) -> _Answer:
     """The answer of `work`. `store` makes JSON of it; `confirm` checks that, or raises."""
-    if (folder := _folder.get()) is None:
-        return work()
-    name = _digest(f"{folder.name}{question!r}".encode())
     with suppress(Exception):  # Whatever is wrong with an entry, the work is simply done again.
-        checksum, _, content = (folder / name).read_bytes().partition(b"\n")
-        if checksum.decode() == _digest(name.encode() + content):
-            return confirm(json.loads(content))
+        return confirm(_load(question))
     answer = work()
-    with suppress(OSError, InputError):
-        content = json.dumps(store(answer)).encode()
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_file(folder / name, f"{_digest(name.encode() + content)}\n".encode() + content)
+    if _folder.get():
+        _save(question, store(answer))
     return answer
+
+
+def replays_with(statement: Statement, part: Statement, certificate: dict[str, Any]) -> bool:
+    """Whether the certificate proves `part`, which is the statement with fewer hypotheses.
+
+    Each given costs time in a replay, so the last such proof is kept to vouch for the statement.
+    """
+    if is_proved := _is_proof(part, json.dumps(certificate)):
+        places = [statement.given.index(given) for given in part.given]
+        _save(("short proof", statement), [places, bool(part.integers), certificate])
+    return is_proved
 
 
 def decide(statement: Statement, effort: float) -> Verdict:
@@ -99,6 +104,8 @@ def decide(statement: Statement, effort: float) -> Verdict:
         status, certificate, point, reason = entry
         if status == "unknown":
             return Verdict("unknown", statement, str(reason))
+        if status == "proved" and _has_short_proof(statement):
+            return Verdict("proved", statement, REPLAYED, certificate=certificate)
         if certificate:
             verdict: Result | None = checking.replay_certificate(statement, certificate)
         else:
@@ -124,6 +131,44 @@ def find_counterexample(statement: Statement, effort: float) -> dict[str, Term] 
     return recall(
         question, lambda: refute.find_counterexample(statement, effort), _written, confirm
     )
+
+
+def _has_short_proof(statement: Statement) -> bool:
+    with suppress(Exception):
+        places, with_integers, certificate = _load(("short proof", statement))
+        given = tuple(statement.given[place] for place in places)
+        part = replace(statement, given=given, integers=statement.integers * bool(with_integers))
+        return is_scalar(statement) and _is_proof(part, json.dumps(certificate))
+    return False
+
+
+@lru_cache(16)
+def _is_proof(statement: Statement, certificate: str) -> bool:
+    return bool(checking.replay_certificate(statement, json.loads(certificate)))
+
+
+def _load(question: object) -> Any:
+    if (entry := _entry(question)) is None:
+        raise LookupError("the cache is off")
+    checksum, _, content = entry.read_bytes().partition(b"\n")
+    if checksum.decode() != _digest(entry.name.encode() + content):
+        raise LookupError("the entry is damaged")
+    return json.loads(content)
+
+
+def _save(question: object, answer: object) -> None:
+    if entry := _entry(question):
+        content = json.dumps(answer).encode()
+        content = f"{_digest(entry.name.encode() + content)}\n".encode() + content
+        with suppress(OSError, InputError):
+            if not entry.is_file() or entry.read_bytes() != content:
+                entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                write_file(entry, content)
+
+
+def _entry(question: object) -> Path | None:
+    folder = _folder.get()
+    return folder and folder / _digest(f"{folder.name}{question!r}".encode())
 
 
 def _written(point: dict[str, Term] | None) -> dict[str, str] | None:

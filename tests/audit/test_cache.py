@@ -60,6 +60,17 @@ def test_forged_evidence_is_a_miss(home):
         assert decide(home, TRUE).status == "proved"
 
 
+def test_a_short_proof_vouches_only_for_its_own_statement(home):
+    proof = decide(home, TRUE).certificate
+    before = set(entries(home))
+    decide(home, FALSE)
+    (of_false,) = set(entries(home)) - before
+    forge(of_false, ["proved", proof, None, ""])
+    assert cache.using(home, lambda part: cache.replays_with(FALSE, part, proof), TRUE)
+    assert len(entries(home)) == 3
+    assert decide(home, FALSE).status == "refuted"
+
+
 def test_a_forged_point_is_no_counterexample(home):
     def search():
         return cache.using(home, lambda asked: cache.find_counterexample(asked, 0.01), TRUE)

@@ -9,7 +9,6 @@ from typing import Any
 
 from pacsym.audit import cache
 from pacsym.audit.extract.hypotheses import Hypothesis, sides
-from pacsym.checking.decide import replay_certificate
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import App, Num, Relation, Term, Var, number
@@ -120,6 +119,6 @@ def _replays(verdict: Verdict, places: list[int], with_integers: bool) -> bool:
     given = [certificate["given"][place] for place in places]
     shorter = certificate | {"given": given, "integers": list(statement.integers), "steps": steps}
     try:
-        return bool(replay_certificate(statement, shorter))
+        return cache.replays_with(verdict.statement, statement, shorter)
     except InputError:  # A step names a variable that only a dropped given had.
         return False

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from flint import fmpq
 
 from pacsym.checking.evidence import compare_sides
@@ -70,26 +68,28 @@ def _why_false(judge: Judge) -> str:
     judge.steps = 0
     try:
         with numbers.precision(limits.INTERVAL_BITS):
-            return next(reason for _, reason in judge.outcomes(at_an_outcome) if reason)
+            return next(str(reason) for _, reason in judge.outcomes(at_an_outcome) if reason)
     except (Undecided, StopIteration):
         return "the claim is false on this model"
 
 
 def _fault(judge: Judge, condition: Term, scope: Scope, is_whole: bool = False) -> str:
     """Why a condition that is false is so."""
-    bind, inner = binding(condition), partial(_fault, judge)
+    bind = binding(condition)
     match condition:
         case App("and", parts):
-            return inner(next(part for part in parts if not judge.value(part, scope)), scope)
+            return _fault(
+                judge, next(part for part in parts if not judge.value(part, scope)), scope
+            )
         case App("or", parts) if len(parts) <= 3:
-            return "; ".join(inner(part, scope) for part in parts)
+            return "; ".join(_fault(judge, part, scope) for part in parts)
         case App("all") if bind:
             for x in judge.parts(bind.domain, scope)[0]:
                 here = {**scope, bind.variable: x}
                 if (not bind.filter or judge.value(bind.filter, here)) and not judge.value(
                     bind.body, here
                 ):
-                    return f"at {bind.variable} = {_shown(x)}, {inner(bind.body, here)}"
+                    return f"at {bind.variable} = {_shown(x)}, {_fault(judge, bind.body, here)}"
         case App(op, sides) if op in SIGNS:
             left, right = (judge.value(side, scope) for side in sides)
             link = "" if is_whole else f"in {_quoted(condition)}, "

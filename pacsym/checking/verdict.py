@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -81,7 +81,7 @@ class Verdict(Result):
             changes = run_limited(find_repairs, evidence, timeout=self.timeout)
         except Stopped as stop:
             return stop
-        return tuple(Repair(**vars(c) | {"verdict": Verdict.of(c.verdict)}) for c in changes)
+        return tuple(replace(Repair(**vars(c)), verdict=Verdict.of(c.verdict)) for c in changes)
 
     def explain(self, latex: bool = False) -> str:
         """The proof in words, rendered from the certificate; without one, the reason."""

@@ -38,7 +38,7 @@ class WideStages:
     def refute(self, effort: float) -> Result | None:
         try:
             found = models.find_counterexample(self.statement, effort)
-            return found and judge_model(self.statement, found.model, found.adviser)
+            return judge_model(self.statement, found.model, found.adviser) if found else None
         except MemoryError:
             raise
         except Exception as error:  # A fault in one search leaves the other to decide.

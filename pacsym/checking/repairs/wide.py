@@ -125,7 +125,8 @@ class WideMender(Mender):
             Var(name) for name in names if name in found.random and Var(name) not in originals
         ]
         families = [x for x in random if found.arguments.get(x.name)]
-        groups = [(x,) for x in families] + list(combinations(random, 2))[:3]
+        groups: list[tuple[Var, ...]] = [(x,) for x in families]
+        groups += islice(combinations(random, 2), 3)
         groups += [tuple(random)] * (len(random) > 2)
         yield [d for group in groups if (d := app("independent", *group)) not in found.declarations]
         binds = [(bind, around) for term, around in self.places if (bind := binding(term))]
@@ -149,7 +150,7 @@ class WideMender(Mender):
         yield [app("<=", Var(x), Var(y)) for x, y in islice(permutations(ends, 2), 6)]
         for term, around in islice(quantities, 8):
             needs = [app("==", app("E", term), _ZERO)] * found.is_random(term)
-            if term not in map(Var, self.original.integers):
+            if not (isinstance(term, Var) and term.name in self.original.integers):
                 needs += [app("<=", term, _ONE), app(">=", term, _ONE), app("<=", term, _ZERO)]
             yield [_throughout(need, around) for need in needs]
         for name in sorted(found.functions & set(names)):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 from flint import acb, arb, fmpq, fmpq_poly
 
@@ -131,11 +132,10 @@ def integral(s: Scalars, body: _Body, low: Real | None, high: Real | None, horiz
             parts.append(tail(s, partial(_beside, s, body, end, inwards), near, False))
             end = s.apply("add", end, inwards / near)
         inner.append(end)
-    x = f"x{len(s.swept)}"
     cases = s.sweep((inner[0], inner[1]), False, body, "<")
     terms = [t for facts, value in cases for f in facts for t in f.terms]
     names = variables(*terms, *(as_term(value) for _, value in cases))
-    s.require(names in ((), (x,)), "the integrand depends on another variable")
+    s.require(names in ((), (s.next_variable.name,)), "the integrand depends on another variable")
     try:
         parts.append(_exactly(cases, *inner))
     except _NoPolynomial:
@@ -165,7 +165,7 @@ class _NoPolynomial(Exception):
     pass
 
 
-def _exactly(cases: _Cases, low: Real, high: Real) -> fmpq:
+def _exactly(cases: _Cases, low: Any, high: Any) -> fmpq:
     """The integral of a piecewise polynomial whose cases change at roots of linear terms."""
     gaps = {f: _polynomial(app("sub", *f.terms)) for facts, _ in cases for f in facts}
     if any(g.degree() > 1 for g in gaps.values()) or not all(

@@ -23,10 +23,11 @@ from pacsym.kernel.language.terms import (
     Term,
     Var,
     binding,
+    variables,
 )
 from pacsym.kernel.models import analysis
 from pacsym.kernel.models.model import INDEX, Cell, Datum, Model
-from pacsym.kernel.models.scalars import ONE, ZERO, Adviser, Path, Real, Scalars, paths
+from pacsym.kernel.models.scalars import ONE, ZERO, Adviser, Path, Real, Scalars, as_term, paths
 from pacsym.kernel.numeric.evaluate import Undefined
 from pacsym.kernel.numeric.numbers import OutsideDomain
 
@@ -100,7 +101,7 @@ class Expansion(Scalars):
             case "ind" | "card":
                 return fmpq(int(args[0]) if op == "ind" else len(args[0]))
             case "integer":
-                return self.compare(self.apply("floor", args[0]), "==", args[0])
+                return self.is_whole(args[0])
             case "==" | "!=":
                 return self.same(*args) == (op == "==")
             case _ if op in SIGNS:
@@ -131,15 +132,12 @@ class Expansion(Scalars):
         return x if isinstance(x, str | frozenset) else self.integer(x)
 
     def entry(self, name: str, index: list[Value]) -> Value:
-        moving = [x for x in index if not isinstance(x, str | frozenset) and self.is_open(x)]
-        if not moving:
+        if not any(not isinstance(x, str | frozenset) and self.is_open(x) for x in index):
             cell = name, tuple(map(self.element, index))
         else:
-            for x in moving:
-                self.require(self.proves((App("floor", (x,)), x), ("==",)), "an index may be none")
             for x in index:
-                if not any(x is y for y in moving):
-                    self.element(x)
+                if not isinstance(x, str | frozenset):
+                    self.require_integer(x)
             listed = (c for c in self.columns if c[0] == name and len(c[1]) == len(index))
             meets = (c for c in listed if all(map(self.same, index, map(_as_value, c[1]))))
             self.require(Var(name) not in self.originals, "infinitely many copies are needed")
@@ -204,20 +202,14 @@ class Expansion(Scalars):
         self.require(not backwards, "an infinite end is on the wrong side")
         low, high = (None if is_infinite(end) else self.value(end, scope) for end in ends)
         for end in (low, high) if domain.op == "range" else ():
-            if end is not None and not self.is_open(end):
-                self.integer(end)
-            elif end is not None:
-                self.require(
-                    self.proves((App("floor", (end,)), end), ("==",)), "an end may be none"
-                )  # type: ignore[arg-type]
+            if end is not None:
+                self.require_integer(end)
         return low, high
 
     def contains(self, domain: Term, x: Value, scope: Scope) -> bool:
         if isinstance(domain, App) and domain.op in ("range", "interval", "Reals"):
             low, high = self.ends(domain, scope)
-            pairs = [(a, b) for a, b in ((low, x), (x, high)) if a is not None and b is not None]
-            whole = domain.op != "range" or self.compare(self.apply("floor", x), "==", x)
-            return whole and all(self.compare(a, "<=", b) for a, b in pairs)
+            return self.is_between(low, x, high) and (domain.op != "range" or self.is_whole(x))
         return any(self.same(x, y) for y in self.elements(domain, scope))
 
     def elements(self, domain: Term, scope: Scope) -> list[Value]:
@@ -296,9 +288,16 @@ class Expansion(Scalars):
         return best
 
     def series(self, kind: str, at: Callable[[Value], Value], low: Any, high: Any) -> Real:
-        """The part of a sum or a product that lies in a stretch with one infinite end."""
+        """The part of a sum or a product that lies in a stretch."""
+        if low is not None and high is not None:  # Its ends are being swept.
+            (facts, value), *others = self.sweep((low, high), True, at)
+            is_real = not (facts or others or value is None or isinstance(value, tuple))
+            self.require(is_real and kind == "sum", "a range is not known")
+            self.require(self.next_variable.name not in variables(as_term(value)), "terms differ")
+            count = self.apply("add", self.apply("sub", high, low), ONE)
+            return self.apply("mul", count, value) if self.compare(count, ">", ZERO) else ZERO
         start = high if low is None else low
-        self.require(None in (low, high) and isinstance(start, fmpq), "an end is not known")
+        self.require(isinstance(start, fmpq), "an end is not known")
 
         def body(y: Real) -> Real:
             value = at(self.apply("neg", y) if low is None else y)
@@ -317,19 +316,14 @@ class Expansion(Scalars):
 
     def integral(self, limits: Sequence[Term], at: Callable[[Value], Value], scope: Scope) -> Real:
         ranks = [is_infinite(end) * (1 if end == INFINITY else -1) for end in limits]
-        ends = [
-            None if rank else self.value(end, scope)
-            for rank, end in zip(ranks, limits, strict=True)
-        ]
+        ends: list[Any] = [None if is_infinite(end) else self.value(end, scope) for end in limits]
         self.require(ranks[0] != ranks[1] or not ranks[0], "both limits are the same infinity")
         if not any(ranks) and self.compare(ends[0], "==", ends[1]):
             return ZERO
         forwards = ranks[0] < ranks[1] if any(ranks) else self.compare(ends[0], "<", ends[1])
         low, high = ends if forwards else ends[::-1]
         for x in map(self.datum, self.model.witnesses):
-            if all(
-                a is None or b is None or self.compare(a, "<", b) for a, b in ((low, x), (x, high))
-            ):
+            if self.is_between(low, x, high, "<"):
                 with suppress(Undecided):
                     at(x)  # Only at an end may an integrand lack a value.
         saved, self.splits = self.splits, True

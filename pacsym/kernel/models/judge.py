@@ -104,9 +104,6 @@ class Judge(Expansion):
         _need(name not in self.integers or self.is_whole(value), f"{name} is not an integer")
         return value
 
-    def is_whole(self, x: Real) -> bool:
-        return self.compare(self.apply("floor", x), "==", x)
-
     def typed(self, datum: object, sort: str) -> Value:
         if sort == VECTOR and isinstance(datum, tuple):
             self.dimensions.add(len(datum))
@@ -173,7 +170,7 @@ class Judge(Expansion):
         return True
 
     def has_shape(self, name: str, declaration: App) -> bool:
-        """Between the points that its tests name, a function is linear: two values give its line."""
+        """A function is linear between the points that its tests name: two values give a line."""
         pieces, word = self.model.functions.get(name, ()), declaration.op
         knots = [self.datum(datum) for piece in pieces for _, _, datum in piece.tests]
         self.require(all(isinstance(x, fmpq) for x in knots), "a knot is not rational")

@@ -162,6 +162,19 @@ class Scalars:
         exact = evaluate.with_rationals(x)
         return evaluate.refine(lambda: numbers.integer(evaluate.value(exact)))
 
+    def require_integer(self, x: Real) -> None:
+        if self.is_open(x):
+            self.require(self.proves((app("floor", x), x), ("==",)), "it may be no integer")
+        else:
+            self.integer(x)
+
+    def is_whole(self, x: Real) -> bool:
+        return self.compare(self.apply("floor", x), "==", x)
+
+    def is_between(self, low: Real | None, x: Real, high: Real | None, sign: str = "<=") -> bool:
+        pairs = ((low, x), (x, high))
+        return all(a is None or b is None or self.compare(a, sign, b) for a, b in pairs)
+
     def proves(self, terms: tuple[Term, ...], signs: tuple[str, ...]) -> bool:
         """Whether a certificate shows the chain defined and true, wherever the facts hold."""
         integers = tuple(name for name, whole in self.swept.items() if whole)
@@ -171,6 +184,10 @@ class Scalars:
             return certificate is not None and replay(certificate).statement == statement
         return False
 
+    @property
+    def next_variable(self) -> Var:
+        return Var(f"x{len(self.swept)}")
+
     def sweep(
         self,
         ends: tuple[Real | None, Real | None],
@@ -179,7 +196,7 @@ class Scalars:
         sign: str = "<=",
     ) -> list[tuple[list[Formula], _Result]]:
         """The result for a variable between the ends, case by case. The cases cover them all."""
-        saved, x, cases = (self.swept, self.facts, self.case), Var(f"x{len(self.swept)}"), []
+        saved, x, cases = (self.swept, self.facts, self.case), self.next_variable, []
         pairs = ((ends[0], x), (x, ends[1]))
         known = self.facts + [
             Formula((as_term(a), as_term(b)), (sign,))

@@ -20,7 +20,7 @@ GLANCE = 0.008
 
 
 def find_counterexample(statement: Statement, effort: float = 1.0) -> Found | None:
-    """A small model of the givens on which the claim is false, or else one where it is undefined."""
+    """A small model of the givens on which the claim is false, or else has no value."""
     return Hunt(statement, effort).run()
 
 

@@ -1,4 +1,4 @@
-"""Abstract functions with unknown values: at the points where they are read, or piecewise linear."""
+"""Abstract functions with unknown values: at the points that are read, or piecewise linear."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _FORMS = {
 }
 
 
-def _beside(tape: Tape, points: list[Node], signs: tuple[int, ...]) -> list[Node]:
+def beside(tape: Tape, points: list[Node], signs: tuple[int, ...]) -> list[Node]:
     return [tape.apply("add", x, tape.number(Fraction(s, 997))) for x in points for s in signs]
 
 
@@ -40,7 +40,7 @@ class Points:
 
     def landmarks(self) -> list[Node]:
         points = [x for args in self.calls for x in args if isinstance(x, int)]
-        return points + _beside(self.tape, points, (1,))
+        return points + beside(self.tape, points, (1,))
 
     def at(self, args: tuple[Any, ...], probing: bool) -> Node:
         """A probe stands for all the points that are not listed, so it adds none."""
@@ -96,7 +96,7 @@ class Lines:
     def landmarks(self) -> list[Node]:
         knots = [knot for curve in self.curves.values() for knot in curve.knots]
         jumps = _FORMS.get(self.shape.curve, _FORMS["kink"])[1]
-        return [*knots, *_beside(self.tape, knots, (1, -1) * jumps), *self.read[:4]]
+        return [*knots, *beside(self.tape, knots, (1, -1) * jumps), *self.read[:4]]
 
     def at(self, args: tuple[Any, ...], probing: bool) -> Node:
         do = self.tape.apply
@@ -157,8 +157,7 @@ class Lines:
                 )
             found += [*(a for a, b in pairwise(pieces) if a[1:] != b[1:]), pieces[-1]]
         # The last curve serves every other member too.
-        members = len(found[-1].tests)
-        last = found[-1].tests
+        shared, count = found[-1].tests, len(found[-1].tests)
         return iter(
-            p._replace(tests=p.tests[members:]) if p.tests[:members] == last else p for p in found
+            p._replace(tests=p.tests[count:]) if p.tests[:count] == shared else p for p in found
         )

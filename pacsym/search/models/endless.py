@@ -25,7 +25,7 @@ _STEP = 0.45
 def probes(
     tape: Tape, ends: Ends, landmarks: list[Node], few: bool, rng: random.Random
 ) -> list[tuple[Node, Node]]:
-    """Points of a real domain at which to try a condition, each with whether it is in the domain."""
+    """Points of a real domain at which to try a condition, and whether each is in it."""
     low, high = ends
     count, do = 5 if few else None, tape.apply
     if low is not None and high is not None:

@@ -92,8 +92,7 @@ class Extraction:
         self.exact: dict[Node, Real] = {}
         awkward = []
         for unknown in self.tape.unknowns:
-            x = state[unknown.node]
-            if (near := _rational(x)) is not None:
+            if (near := _rational(state[unknown.node])) is not None:
                 self.exact[unknown.node] = fmpq(*near.as_integer_ratio())
             else:
                 awkward.append(unknown)

@@ -1,14 +1,15 @@
-"""From a statement and a shape to a tape. Equations that define an entry are met by construction."""
+"""From a statement and a shape to a tape. An equation that defines an entry gives its value."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from itertools import combinations
 from typing import Any
 
-from pacsym.kernel.language.parser import SHAPES, parse_term
-from pacsym.kernel.language.sorts import MEMBER, MOMENTS, REAL, SET, TRUTH, VECTOR, is_infinite
+from pacsym.kernel.language.parser import SHAPES
+from pacsym.kernel.language.sorts import MOMENTS, REAL, VECTOR, is_infinite
 from pacsym.kernel.language.terms import (
     BINDERS,
     App,
@@ -20,44 +21,25 @@ from pacsym.kernel.language.terms import (
     subterms,
     variables,
 )
-from pacsym.kernel.models.model import INDEX, Cell
 from pacsym.search.models import endless
-from pacsym.search.models.curves import Lines, Points
+from pacsym.search.models.curves import beside
+from pacsym.search.models.names import Names, Scope, Value
 from pacsym.search.models.shapes import Shape, Survey, is_continuum
-from pacsym.search.models.space import Space
-from pacsym.search.models.tape import Kind, Node, Tape, Unfit
+from pacsym.search.models.tape import Node, Tape, Unfit
 
-# A node, a vector as a tuple of nodes, a member as a str, or a frozenset of elements.
-Value = Any
-Scope = Mapping[str, Value]
-
-# What each later entry of a family is, up to a factor.
-TAILS = {
-    "halving": "(1/2)^i",
-    "inverse": "1/(i + 1)",
-    "square": "1/(i + 1)^2",
-    "sign": "(-1)^i",
-    "linear": "i",
-}
 _STEPS_PER_VISIT = 10
-_LONGEST_RANGE = 400
+_LONGEST_RANGE = 1100
 
 
 class _NoValue(Exception):
     """An index or the end of a range is no integer."""
 
 
-class Ground:
+class Ground(Names):
     def __init__(self, tape: Tape, survey: Survey, shape: Shape) -> None:
-        self.tape, self.survey, self.shape = tape, survey, shape
-        self.signature, self.space = survey.signature, Space(tape, survey, shape)
-        self.cells: dict[Cell, Value] = {}
-        self.others: dict[str, Value] = {}
-        self.functions: dict[str, Points | Lines] = {}
-        self.witnesses: list[Node] = []
-        # The truth that is sought of the condition at hand, and how deep in infinite domains it is.
+        super().__init__(tape, survey, shape)
+        # The truth that is sought of the condition at hand.
         self.wanted: bool | None = True
-        self.probing = 0
         self._moments: dict[object, Node] = {}
 
     def run(self) -> None:
@@ -97,12 +79,12 @@ class Ground:
         elif bind and bind.kind == "all" and not bind.filter and not _is_endless(bind):
             for x in self.elements(bind.domain, scope):
                 self.assume(bind.body, {**scope, bind.variable: x})
-        elif not (isinstance(fact, App) and fact.op == "==" and self.defines(*fact.args, scope)):
+        elif not (isinstance(fact, App) and fact.op == "==" and self.defines(fact, scope)):
             self.tape.assume(self.value(fact, scope))
 
-    def defines(self, left: Term, right: Term, scope: Scope) -> bool:
+    def defines(self, equation: App, scope: Scope) -> bool:
         """Let one side be the other's value, if it is a cell that has none yet."""
-        for own, other in ((left, right), (right, left)):
+        for own, other in (equation.args, equation.args[::-1]):
             match own:
                 case Var(name) | App("entry", (Var(name), *_)) if name not in scope:
                     sort = self.signature.sorts.get(name, REAL)
@@ -122,85 +104,6 @@ class Ground:
                             self.tape.assume(self.tape.apply("==", value, value))
                         return True
         return False
-
-    def place(self, cell: Cell) -> tuple[dict[Any, Value], Any]:
-        return self.space.place(cell) if cell[0] in self.signature.random else (self.cells, cell)
-
-    def is_far(self, cell: Cell) -> bool:
-        name, index = cell
-        endless = name in self.survey.endless and name not in self.survey.originals
-        return endless and any(isinstance(i, int) and abs(i) > self.shape.listed for i in index)
-
-    def entry(self, name: str, index: tuple[Any, ...]) -> Value:
-        if self.is_far((name, index)):
-            if name not in self.others:
-                is_zero = self.shape.tail == "zero" and self.signature.sorts.get(name) != TRUTH
-                zero = self.coordinates(0) if self.signature.sorts.get(name) == VECTOR else 0
-                self.others[name] = zero if is_zero else self.fresh(name, None)
-            if (tail := self.tail(name)) is None:
-                return self.others[name]
-            factor = self.value(tail, {INDEX: self.tape.number(index[0])})
-            return self.tape.apply("mul", self.others[name], factor)
-        home, key = self.place((name, index))
-        if key not in home:
-            home[key] = self.fresh(name, None if home is self.cells else key[-1])
-        return home[key]
-
-    def tail(self, name: str) -> Term | None:
-        plain = self.signature.sorts.get(name, REAL) == REAL and name not in self.survey.integers
-        varies = plain and self.signature.arguments[name][0] == REAL and self.shape.tail in TAILS
-        return parse_term(TAILS[self.shape.tail]) if varies else None
-
-    def fresh(self, name: str, slot: int | None) -> Value:
-        tape, shape, sort = self.tape, self.shape, self.signature.sorts.get(name, REAL)
-        if name in self.survey.domains:
-            if not (options := self.elements(self.survey.domains[name], {})):
-                raise Unfit
-            return shape.random.choice(options)
-        if sort.startswith(SET):
-            size = int(shape.sizes[name])
-            first = shape.random.randint(1, 2) if shape.shared_members and self.cells else 1
-            letter = (self.survey.sets[0] if shape.shared_members else name).lower()
-            first = 1 if name == self.survey.sets[0] else first
-            return frozenset(f"{letter}{k}" for k in range(first, first + size))
-        if name in self.survey.structural:
-            return tape.number(shape.sizes.get(name, self.survey.size(shape.random, shape.level)))
-        if sort == VECTOR:
-            axis = sum(cell[0] == name or not cell[1] for cell in self.cells) % shape.dimension
-            vector = tuple(tape.unknown(name) for _ in range(shape.dimension))
-            for k, unknown in enumerate(tape.unknowns[-shape.dimension :]):
-                unknown.on_axis = k == axis
-            return vector
-        if sort == MEMBER:
-            raise Unfit
-        whole = (
-            name in self.survey.integers or self.survey.originals.get(name) in self.survey.integers
-        )
-        kind: Kind = "truth" if sort == TRUTH else "integer" if whole else "real"
-        return tape.unknown(name, kind, slot)
-
-    def call(self, name: str, args: tuple[Value, ...]) -> Node:
-        if name not in self.functions:
-            shapes = [
-                d
-                for d in self.signature.declarations
-                if d.op in SHAPES and Var(name) in d.args[: 1 if d.op == "lipschitz" else None]
-            ]
-            by_points = self.shape.curve == "points" and name not in self.survey.endless
-            if not shapes and (by_points or not any(isinstance(x, int) for x in args)):
-                self.functions[name] = Points(self.tape, name)
-            else:
-                lines = Lines(self.tape, name, self.shape, [d.op for d in shapes], [])
-                self.functions[name] = lines
-                lines.most += [self.value(d.args[1], {}) for d in shapes if d.op == "lipschitz"]
-        value = self.functions[name].at(args, self.probing > 0)
-        for x in args:  # A constant function still needs its argument.
-            if isinstance(x, int) and self.tape.nodes[x][0] not in ("number", "unknown"):
-                value = self.tape.apply("if", self.tape.apply("==", x, x), value)
-        return value
-
-    def coordinates(self, x: Value) -> tuple[Node, ...]:
-        return x if isinstance(x, tuple) else (x,) * self.shape.dimension
 
     def element(self, x: Value) -> Any:
         if isinstance(x, int) and (x := self.tape.integer(x)) is None:
@@ -301,13 +204,16 @@ class Ground:
 
         def mean(of: Callable[[list[Node]], Node]) -> Node:
             # Outcomes with the same value are taken together, which shortens the tape.
-            weights: dict[Node, list[Node]] = {}
+            weights: dict[Node, Counter[Node]] = {}
             for weight, row in rows:
-                weights.setdefault(of(row), []).append(weight)
+                weights.setdefault(of(row), Counter())[weight] += 1
             if len(weights) == 1:
                 return next(iter(weights))
             weights.pop(tape.zero, None)
-            return tape.fold("add", [do("mul", tape.fold("add", w), x) for x, w in weights.items()])
+            return tape.fold("add", [do("mul", total(counts), x) for x, counts in weights.items()])
+
+        def total(counts: Counter[Node]) -> Node:
+            return tape.fold("add", [do("mul", tape.number(k), w) for w, k in counts.items()])
 
         if term.op == "Pr":
             result = mean(lambda row: do("ind", tape.fold("and", row)))
@@ -356,12 +262,14 @@ class Ground:
             "all": ("and", tape.true),
             "any": ("or", tape.false),
         }.get(kind, ("add", tape.zero))
-        return tape.fold(op, values, empty)
+        # In sorted order, a sum over iid entries is one node however they are permuted.
+        return tape.fold(op, sorted(values) if op in ("add", "mul") else values, empty)
 
     def _endless(self, bind: Bind, at: endless.Body, scope: Scope) -> list[Value]:
         tape, do = self.tape, self.tape.apply
         low, high = ends = endless.limits(bind, lambda end: self.value(end, scope))
         if bind.kind == "integral":
+            self.witnesses += (tape.zero, tape.one)  # where an integrand most often has a pole
             return [endless.quadrature(tape, at, bind, ends)]
         # One witness is enough where the aim is to break `all`, or to meet `any`.
         is_sought = bind.kind in ("all", "any") and self.wanted == (bind.kind == "any")
@@ -370,6 +278,10 @@ class Ground:
                 self.witnesses.append(x := tape.unknown(bind.variable))
                 return [at(x, endless.inside(tape, x, ends))]
             marks = [x for f in self.functions.values() for x in f.landmarks()]
+            if any(isinstance(t, App) and t.op == "Pr" for t in subterms(bind.body)):
+                # A distribution function jumps at the values that are taken.
+                taken = [x for c in self.space.columns.values() for x in c.slots.values()]
+                marks += [*taken, *beside(tape, taken, (-1,))]
             nested = self.probing > 0 or any(map(is_continuum, subterms(bind.body)))
             probes = endless.probes(tape, ends, marks, nested, self.shape.random)
             self.witnesses += [x for x, _ in probes if bind.kind == "sup"]

@@ -82,7 +82,8 @@ class Hunt:
         return self.best[1] if self.best else self.undefined
 
     def _search(self) -> None:
-        sizes, promising = _Sizes(self.survey, self.budget, self.random), []
+        sizes = _Sizes(self.survey, self.budget, self.random)
+        promising: list[tuple[Ground, Walk]] = []
         for turn in count():
             self.budget.spend(600)
             level = sum(turn >= before for before in _SHAPES_BEFORE_LEVEL)
@@ -153,7 +154,9 @@ class Hunt:
         cost, self.budget.left = _TIDYING_STEPS - self.budget.left, left
         blemishes = [ugliness(plain[unknown.node]) for unknown in ground.tape.unknowns]
         clutter = (
-            sum(blemishes) + len(blemishes) + float(sum(map(abs, ground.shape.sizes.values())))
+            sum(blemishes)
+            + len(blemishes)
+            + sum(abs(float(x)) for x in ground.shape.sizes.values())
         )
         if self.best and clutter >= self.best[0]:
             self.budget.spend(cost)

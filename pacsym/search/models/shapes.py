@@ -35,6 +35,8 @@ class Shape:
     dependence: str = "apart"
     # How many of the first tables a random cell that is under no declaration depends on.
     reach: int = 1
+    # Whether all the entries of a family have one value, or one law: many extremes are so.
+    uniform: bool = False
     null_outcomes: bool = False
     shared_members: bool = False
     # The form of abstract functions, and of the entries of a family far along an infinite range.
@@ -167,7 +169,8 @@ class Survey:
             "listed": pick((1, 2), (0, 2), (0, 3)),
         }
         vars(shape).update(choices)
-        if level > 2 and rng.random() < 0.15:
+        shape.uniform = level > 2 and rng.random() < 0.3
+        if level > 2 and rng.random() < 0.3:
             shape.dimension = int(min(max([2, *shape.sizes.values()]), 8))
         if level and rng.random() < (0.35 if len(self.groups) > 1 else 0.1):
             shape.dependence = "parity"
@@ -180,7 +183,7 @@ class Survey:
             (2, 3, 4, -1, 0),
             (3, 4, 5, 6, -2),
             (5, 7, 8, 10),
-            (12, 16, 30, 100),
+            (10, 12, 16, 30, 100, rng.choice((300, 1000))),
         )
         near = [int(x) + step for x in self.numerals if 3 < x < 200 for step in (0, 1)][:4]
         return rng.choice([x for tier in tiers[: level + 1] for x in tier] + near * (level > 2))
@@ -199,7 +202,7 @@ def smaller(shape: Shape, rng: random.Random) -> Shape:
     changes += [{"sizes": {name: min(size, 2) for name, size in shape.sizes.items()}}]
     fewer = {name: size - (size > 1) for name, size in shape.sizes.items()}
     changes += [{"sizes": fewer, "dimension": shape.dimension - 1}] * 3 * (shape.dimension > 2)
-    return replace(shape, **({"sizes": dict(shape.sizes)} | rng.choice(changes)))
+    return replace(replace(shape, sizes=dict(shape.sizes)), **rng.choice(changes))
 
 
 def is_continuum(term: Term) -> bool:

@@ -127,6 +127,8 @@ class Space:
         tape = self.tape
         if factor not in self.weights:
             count = count or self.shape.outcomes
+            if self.shape.uniform and weights is None:
+                weights = next((w for w in self.weights.values() if len(w) == count), None)
             if self.shape.dependence == "parity":
                 weights = [tape.apply("div", tape.one, tape.number(2))] * 2
             elif weights is None:

@@ -37,6 +37,10 @@ class Unknown:
     # The constants that it is compared with.
     landmarks: list[float] = field(default_factory=list)
 
+    def allows(self, x: float) -> bool:
+        fits = self.kind != "truth" and (self.kind != "integer" or x == round(x))
+        return fits and self.low <= x <= self.high
+
 
 class Tape:
     def __init__(self, budget: Budget, most_nodes: int) -> None:
@@ -72,7 +76,7 @@ class Tape:
     def number(self, value: Fraction | int) -> Node:
         key = value.as_integer_ratio()
         if (node := self._known.get(key)) is None:
-            size = float(value) if abs(value) < 1e300 else INF
+            size = float(value) if -1e300 < value < 1e300 else INF
             node = self._known[key] = self._append("number", 0, 0, size, 0)
             self.exact[node] = value
         return node

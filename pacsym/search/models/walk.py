@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from pacsym.kernel.language.terms import SIGNS
@@ -22,7 +22,7 @@ _POOLS = (
 )
 _SHARES = (1 / 2, 1 / 2, 1 / 4, 3 / 4, 1 / 10, 9 / 10, 1 / 3, 1 / 100, 99 / 100)
 _WEIGHTS = (1, 1, 2, 3, 1, 4, 9, 1, 19, 99)
-_RISKY = {"div": 2, "log": 1, "log2": 1, "sqrt": 1, "pow": 1}
+_RISKY = ("div", "log", "log2", "sqrt", "pow")
 # A tie is as near to false as can be, but mostly leads nowhere.
 _SCORE_OF_A_TIE = 0.03
 _STEPS_PER_CALL = 15
@@ -122,7 +122,9 @@ class Walk:
             elif unknown.on_axis is not None and axes:
                 x = float(unknown.on_axis)
             elif symmetric and slot is not None:
-                marks = unknown.landmarks if len(unknown.landmarks) > 1 else pattern
+                marks: Sequence[float] = (
+                    unknown.landmarks if len(unknown.landmarks) > 1 else pattern
+                )
                 marks = (1, -1) if unknown.kind == "truth" else marks
                 x = alike.setdefault(
                     (unknown.name, slot), float(marks[slot]) if slot < len(marks) else x
@@ -317,11 +319,12 @@ class Walk:
             self.spend(len(self.cone(tape.claim)) / 2)
             if risky:
                 node = rng.choice(risky)
-                argument = tape.nodes[node][_RISKY[tape.nodes[node][0]]]
+                op, first, second = tape.nodes[node]
+                argument = second if op == "div" else first
                 if inside := self.inside(argument):
                     unknown = rng.choice(inside)
                     value = self.root(state, unknown, argument, argument, tape.zero)
-                    return None if value is None else (unknown, value)
+                    return (unknown, value) if value is not None and unknown.allows(value) else None
         if chance < 0.65 or unknown.kind == "truth":
             return unknown, self.draw(unknown)
         if chance < 0.72:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,8 +21,11 @@ class Split:
     condition: object
 
 
-def read_hints(using: object, syntax: str = "auto") -> Hints:
-    """Sort proved verdicts, relations, dicts of substitutions and Splits into their kinds."""
+def read_hints(using: object, syntax: str = "auto", beside: Sequence[Formula] = ()) -> Hints:
+    """Sort proved verdicts, relations, dicts of substitutions and Splits into their kinds.
+
+    They are read in the words of the formulas `beside` them.
+    """
     lemmas: list[dict[str, Any]] = []
     bounds: list[Formula] = []
     substitution: dict[str, Term] = {}
@@ -35,10 +39,10 @@ def read_hints(using: object, syntax: str = "auto") -> Hints:
                 raise InputError("an order claim cannot be a lemma: state it with its constant")
             lemmas.append(hint.certificate)
         elif isinstance(hint, Split):
-            cases.append(read_formula(hint.condition, syntax))
+            cases.append(read_formula(hint.condition, syntax, beside))
         elif isinstance(hint, dict):
             for name, term in hint.items():
-                substitution[read_name(name, syntax)] = read_term(term, syntax)
+                substitution[read_name(name, syntax)] = read_term(term, syntax, beside)
         else:
-            bounds.append(read_formula(hint, syntax))
+            bounds.append(read_formula(hint, syntax, beside))
     return Hints(tuple(lemmas), tuple(bounds), substitution, tuple(cases))

@@ -49,7 +49,7 @@ def check(
     """
     given, using = as_list(given), as_list(using)
     statement = read_statement(claim, given, integers, syntax)
-    hints = read_hints(using, syntax)
+    hints = read_hints(using, syntax, (*statement.given, statement.claim))
     start = time.perf_counter()
     try:
         verdict = run_limited(decide, statement, hints, timeout=timeout)

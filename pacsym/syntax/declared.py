@@ -34,6 +34,8 @@ class Declared(NamedTuple):
     # Letters that stand before a bracket as a function would, and letters that stand alone.
     applied: frozenset[str] = _NONE
     numbers: frozenset[str] = _NONE
+    # The subscripts of expectations and probabilities, as LaTeX.
+    laws: frozenset[str] = _NONE
     # Built-in functions that the statement shows to be meant, where their letter has other uses.
     standard: frozenset[str] = _NONE
 
@@ -62,6 +64,8 @@ class Declared(NamedTuple):
                         is_function = isinstance(head, App) and head.op == "call"
                         found["functions" if is_function else "defined"].add(name)
                         definitions.append((name, body))
+                    case App("in", (Var(name), App("subsets"))):
+                        found["sets"].add(name)
                     case App("Phi" | "erf"):
                         found["standard"].add("Phi")
                     case App(op, args) if op in _FIELDS:

@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import Formula, Term, variables
+from pacsym.syntax.declared import terms_of
 from pacsym.syntax.indices import binders
 from pacsym.syntax.latex.names import GREEK, LABELS
 
@@ -29,6 +30,9 @@ _FORMS = {
     **{n: (rf"\\{n}", rf"\\var{n}") for n in ("Gamma", "Delta", "Theta", "Lambda", "Phi", "Omega")},
 }
 _EPSILONS = (r"(?<![A-Za-z])epsilon|[ϵ𝜖]", r"varepsilon|[ε𝜀]")
+_NEAR = 200
+_SHORT_NAMES = dict.fromkeys(("lam", "lamda", "lmbda"), "lambda") | {"l": "ell"}
+_SHORT_NAMES |= dict.fromkeys(("sig", "sigma2"), "sigma")
 _INFINITIES = frozenset({"infty", "Inf", "INF", "Infinity", "Infty", "INFINITY"})
 
 
@@ -89,30 +93,41 @@ def refuse_plain_habits(
 ) -> None:
     """What plain syntax reads in one way, and a mathematician in another."""
     for found in re.finditer(r"(?<![\w^.])(\w+)!=|\)!=", text) if "!=" in text else ():
-        left, rest = found[1] or "", text[found.end() :]
+        left, rest = found[1] or "", text[found.end() :][:_NEAR]
+        before = text[: found.start()][-_NEAR:]
         is_whole = left.isdigit() or left in (*"ijklmnN", *integers)
         if not left:
-            is_whole = bool(re.search(r"(?<!\w)\([^()]*$", text[: found.start()]))
-        is_condition = re.search(r"\b(if|and)\s+$", text[: found.start()]) and " for " in text
-        is_condition = is_condition or (
-            is_given and left.isalpha() and re.fullmatch(r"\s*\w+\s*", rest)
-        )
+            is_whole = bool(re.search(r"(?<!\w)\([^()]*$", before))
+        is_filter = bool(re.search(r"\b(if|and)\s+$", before)) and " for " in text
+        is_condition = is_given and left.isalpha() and bool(re.fullmatch(r"\s*\w+\s*", rest))
         is_never_factorial = re.match(r"\s*(0(?![\d.])|-)", rest)
-        may_be = (is_whole and not is_condition) or re.search(r"\b(gamma|factorial)\(", rest)
+        is_called = re.search(r"\b(gamma|factorial)\(", rest)
+        may_be = (is_whole and not is_filter and not is_condition) or is_called
         if may_be and not is_never_factorial:
             problem = "this is a factorial or 'not equal': write factorial(...) =, or space out !="
             fail(problem, text, found.end() - 2)
     if "\n" in text and (repeated := re.search(r"-\s*\n\s*-", text)):
         fail("the minus is repeated over a line break: keep one", text, repeated.start())
-    terms = line.terms if isinstance(line, Formula) else (line,)
-    for name in _INFINITIES.intersection(variables(*terms)):
+    for name in sorted(_INFINITIES.intersection(variables(*terms_of(line)))):
         fail(f"{name} would be a variable: infinity is oo", text, text.find(name))
 
 
 def refuse_glued_index(text: str, line: Term | Formula) -> None:
     """`sum(xi, i, 1, n)` is meant as a sum of entries."""
+    is_spaced = (
+        "_" in text and "\\" not in text and (" + " in text or " - " in text or " − " in text)
+    )
+    for found in re.finditer(r"\b(\w+)_([ijkmnt])([-+−]1)\b", text) if is_spaced else ():
+        spellings = f"{found[1]}[{found[2]}{found[3]}], or put spaces round the sign"
+        fail(f"it is unclear where this subscript ends: write {spellings}", text, found.start())
     for bind in binders([line]):
         names = variables(bind.term.args[0])
+        for name in names if bind.kind == "integral" else ():
+            if name.endswith(f"_{bind.variable}") and name in text:
+                problem = (
+                    f"{name} would not depend on {bind.variable}: declare a function, or rename it"
+                )
+                fail(problem, text, text.find(name))
         if bind.kind == "integral" or len(bind.variable) > 1:
             continue
         for name in names:
@@ -153,6 +168,30 @@ def refuse_joined_names(names: Collection[str], typed: Collection[str]) -> None:
                 f"{name} would be a variable of its own: for a product write {'*'.join(factors)}, "
                 "and otherwise give it another name"
             )
+
+
+def refuse_respelt_names(
+    lines: Sequence[Term | Formula], typed: Collection[str], families: Collection[str]
+) -> None:
+    """`x0` in the claim and `x_0` in a given are one name to their author."""
+    if not any(len(name) > 1 or name == "l" for name in typed):
+        return
+    groups = [set(variables(*terms_of(line))) for line in lines]
+    for name in sorted(typed):
+        if (stem := name.rstrip("0123456789")) != name and stem in families:
+            raise InputError(f"{name} is no entry of {stem}: write {stem}[{name[len(stem) :]}]")
+        others = set().union(*groups).difference(*(group for group in groups if name in group))
+        for other in sorted(others):
+            if _essence(name) == _essence(other):
+                raise InputError(
+                    f"{name} and {other} would be two variables: spell them one way, "
+                    "or give one of them another name"
+                )
+
+
+def _essence(name: str) -> str:
+    letters = name.replace("_", "")
+    return _SHORT_NAMES.get(letters, letters)
 
 
 def _factors(word: str, names: set[str]) -> list[str]:

@@ -134,13 +134,13 @@ def read_sources(
         declared |= Declared.of([*definitions, *declared.declarations()])
         others = [source.read(declared, facts) for source in sources if not _is_latex(source)]
         numbers = variables(*(term for line in (*others, *facts) for term in terms_of(line)))
-        declared |= Declared(numbers=frozenset({*numbers, *integers}))
+        declared |= Declared(numbers=frozenset({*numbers, *integers}), counters=frozenset(integers))
     lines: list[Line] = []
     for source in sources:
         relations = [line for line in (*lines, *facts) if isinstance(line, Formula) and line.signs]
         lines.append(source.read(declared, relations))
-    typed = [pair for pair in zip(sources, lines, strict=True) if isinstance(pair[0], Text)]
-    _refuse_doubtful(typed, [*lines, *facts], integers)  # type: ignore[arg-type]
+    typed = [(s, line) for s, line in zip(sources, lines, strict=True) if isinstance(s, Text)]
+    _refuse_doubtful(typed, [*lines, *facts], integers, declared.families)
     if declared == Declared() and not any(text.is_latex for text in texts):
         return Reading(lines, [], frozenset())
     declared |= Declared.of(lines)
@@ -177,7 +177,10 @@ def _bare_names(term: Term) -> set[str]:
 
 
 def _refuse_doubtful(
-    typed: Sequence[tuple[Text, Line]], lines: Sequence[Line], integers: Sequence[str]
+    typed: Sequence[tuple[Text, Line]],
+    lines: Sequence[Line],
+    integers: Sequence[str],
+    families: frozenset[str],
 ) -> None:
     habits.refuse_merged_letters([text.text for text, _ in typed])
     names = {*integers, *variables(*(term for line in lines for term in terms_of(line)))}
@@ -190,15 +193,12 @@ def _refuse_doubtful(
         elif text.is_guessed and not text.is_declaration:
             _refuse_split_names(text.text, line, names)
     own = {*integers, *Declared.of(filter(is_declaration, lines)).names}
-    own.update(
-        v.name
-        for f in lines
-        if isinstance(f, Formula)
-        and f.signs == ("==",)
-        and len(lines) > 1
-        and isinstance(v := f.terms[0], Var)
-    )
+    for given in lines[:-1]:  # A given such as `ab == a*b` makes a name of its left side.
+        match given:
+            case Formula((Var(name), _), ("==",)):
+                own.add(name)
     habits.refuse_joined_names(names, plain - own)
+    habits.refuse_respelt_names(lines, plain - own, families)
 
 
 def _refuse_split_names(text: str, line: Line, names: set[str]) -> None:

@@ -9,11 +9,11 @@ import sympy
 from sympy.codegen import cfunctions
 from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
+from sympy.printing.latex import tex_greek_dictionary
 
 from pacsym.kernel.language import terms
 from pacsym.kernel.language.parser import DECLARATIONS, parse
 from pacsym.kernel.language.terms import App, Formula, Term, Var, subterms
-from pacsym.syntax.latex.names import name_to_latex
 from pacsym.syntax.latex.printer import Label, to_latex
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.spellings import SPELLINGS
@@ -29,26 +29,15 @@ CONNECTIVES = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not}
 MOMENTS = {"E": "Expectation", "Var": "Variance", "Cov": "Covariance", "Pr": "Probability"}
 
 
-class Symbol(sympy.Symbol):  # type: ignore[misc]
-    """Equal to SymPy's symbol of its name, but `eps` is typeset as a Greek letter.
-
-    SymPy hashes and sorts by the name of a class, so this one must have its parent's.
-    """
-
-    __slots__ = ()
-
-    def __eq__(self, other: object) -> bool:
-        is_symbol = type(other) in (Symbol, sympy.Symbol)
-        return is_symbol and self._hashable_content() == other._hashable_content()  # type: ignore[attr-defined]
-
-    __hash__ = sympy.Symbol.__hash__
-
-    def _latex(self, printer: Any, **_: Any) -> str:
-        return name_to_latex(self.name)
-
-
 def symbol(name: str, **assumptions: bool | None) -> sympy.Symbol:
-    return (Symbol if "eps" in name.split("_") else sympy.Symbol)(name, **assumptions)
+    """SymPy's own symbol, so that it is the one that a user makes of the same name.
+
+    SymPy would typeset `eps` as three letters, and is told otherwise once such a symbol is made.
+    A subclass with its own LaTeX will not do: `subs` tells it from the user's symbol.
+    """
+    if "eps" in name.split("_"):
+        tex_greek_dictionary.setdefault("eps", r"\varepsilon")
+    return sympy.Symbol(name, **assumptions)
 
 
 class ForwardSum(sympy.Sum):  # type: ignore[misc]
@@ -87,11 +76,10 @@ class StandIn(sympy.Basic):  # type: ignore[misc]
 
     __slots__ = ()
 
-    @staticmethod
-    def of(term: Term, values: Mapping[str, sympy.Expr]) -> StandIn:
-        kind = Condition if is_condition(term) else Quantity
+    @classmethod
+    def of(cls, term: Term, values: Mapping[str, sympy.Expr]) -> StandIn:
         texts = to_plain(term), " ".join(_called(term)), " ".join(values)
-        return kind(*map(Str, texts), *values.values())
+        return cls(*map(Str, texts), *values.values())
 
     @property
     def typed(self) -> Term:

@@ -35,7 +35,11 @@ class Covariance(_AsTyped, stats.Covariance):  # type: ignore[misc]
 
 
 class Probability(_AsTyped, stats.Probability):  # type: ignore[misc]
-    pass
+    def _latex(self, printer: Any) -> str:
+        # SymPy's leaves out the condition.
+        return (
+            r"\operatorname{P}\left(" + r" \mid ".join(map(printer._print, self.args)) + r"\right)"
+        )
 
 
 UNEVALUATED = {"E": Expectation, "Var": Variance, "Cov": Covariance, "Pr": Probability}

@@ -31,9 +31,12 @@ from pacsym.syntax.sympy_objects import (
     CONSTANTS,
     FUNCTIONS,
     MOMENTS,
+    Condition,
     ForwardProduct,
     ForwardSum,
+    Quantity,
     StandIn,
+    is_condition,
     symbol,
 )
 
@@ -89,7 +92,7 @@ class _Writer:
                 return self.maybe_random(
                     name, self.symbols[name] if name in self.symbols else symbol(name)
                 )
-            case App("entry", (Var(name), *indices)) if name not in self.declared.events:
+            case App("entry", (Var(name), *indices)):
                 return self.maybe_random(
                     name, sympy.IndexedBase(symbol(name))[*map(self.write, indices)]
                 )
@@ -98,17 +101,22 @@ class _Writer:
             case App(op, args) if op in SIGNS:
                 return sympy.Rel(*map(self.write, args), op, evaluate=False)
             case App(op, args) if op in CONNECTIVES:
-                return connect(CONNECTIVES[op], [self.write(arg) for arg in args])
+                return connect(CONNECTIVES[op], [self.condition(arg) for arg in args])
             case App(op, args) if op in MOMENTS:
                 from pacsym.syntax.sympy_random import UNEVALUATED
 
-                return UNEVALUATED[op](*map(self.write, args))
+                return UNEVALUATED[op](*map(self.condition if op == "Pr" else self.write, args))
             case App(op, args) if op in (*OPERATORS, *CONSTANTS, *FUNCTIONS):
                 return self.apply(op, *map(self.write, args))
-            case App(op, args) if self.evaluate and op in NAMED and NAMED[op].definition:
+            case App(op, args) if self.evaluate and (text := op in NAMED and NAMED[op].definition):
                 values = dict(zip(NAMED[op].parameters, args, strict=True))
-                return self.write(substitute(parse_term(NAMED[op].definition), values))
+                return self.write(substitute(parse_term(text), values))
         return self.stand_in(term)
+
+    def condition(self, term: Term) -> sympy.Basic:
+        """SymPy takes a symbol for a condition, but not an entry."""
+        is_entry = isinstance(term, App) and term.op in ("entry", "call")
+        return self.stand_in(term, Condition) if is_entry else self.write(term)
 
     def maybe_random(self, name: str, value: sympy.Expr) -> sympy.Expr:
         if name not in self.declared.random - self.declared.defined:
@@ -126,9 +134,9 @@ class _Writer:
         body = _Writer(outer, self.evaluate, declared).write(bind.body)
         return _BINDERS[bind.kind](body, (symbol(bind.variable), *map(self.write, ends)))
 
-    def stand_in(self, term: Term) -> sympy.Expr:
-        names = variables(term)
-        return StandIn.of(term, {name: self.write(Var(name)) for name in names})
+    def stand_in(self, term: Term, kind: type[StandIn] | None = None) -> sympy.Expr:
+        kind = kind or (Condition if is_condition(term) else Quantity)
+        return kind.of(term, {name: self.write(Var(name)) for name in variables(term)})
 
     def apply(self, op: str, *args: sympy.Expr) -> sympy.Expr:
         match op, args:

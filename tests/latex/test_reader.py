@@ -11,6 +11,7 @@ from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.parser import parse
 from pacsym.kernel.language.terms import SIGNS, Formula, Var, app, number, variables
 from pacsym.kernel.numeric.evaluate import refine, value
+from pacsym.syntax.declared import Declared
 from pacsym.syntax.latex.printer import to_latex
 from pacsym.syntax.latex.reader import parse_latex
 
@@ -332,10 +333,14 @@ def test_terms_are_printed_as_in_a_textbook(plain, latex):
 def test_the_tables_of_the_manual_are_right():
     page = (Path(__file__).parents[2] / "docs" / "syntax.md").read_text("utf-8")
     read, refused = page.split("## LaTeX")[1].split("## What is refused")
-    for spellings, plain in re.findall(r"^\| (`.*`) \| `(.*)` \|$", read, re.MULTILINE):
-        for latex in re.findall("`(.*?)`", spellings):
-            assert parse_latex(latex) == parse(plain)
-    for spellings in re.findall(r"^\| (`.*?`) \|", refused, re.MULTILINE):
+    givens = re.search(r"assumes the givens(.*?)\.\n", read, re.DOTALL)[1]
+    declared = Declared.of(map(parse, re.findall("`(.*?)`", givens)))
+    for table in re.findall(r"read as \|\n(.*?)\n\n", read, re.DOTALL):
+        known = declared if "for t in" in table else Declared()
+        for spellings, plain in re.findall(r"^\| (`.*`) \| `(.*)` \|$", table, re.MULTILINE):
+            for latex in re.findall("`(.*?)`", spellings):
+                assert parse_latex(latex, known) == parse(plain, known.functions)
+    for spellings in re.findall(r"^\| (`.*?`) \|", refused.split("\n## ")[0], re.MULTILINE):
         for latex in re.findall("`(.*?)`", spellings):
             with pytest.raises(InputError):
                 parse_latex(latex)

@@ -21,24 +21,19 @@ from pacsym.kernel.language.terms import (
     number,
 )
 from pacsym.syntax.indices import OPEN_DOMAIN
-from pacsym.syntax.latex import grouping, sums
+from pacsym.syntax.latex import grouping, rows, sums
 from pacsym.syntax.latex.cursor import Cursor
+from pacsym.syntax.latex.rows import AND, MEMBERSHIP, OR
+from pacsym.syntax.latex.rows import is_condition as is_condition
 from pacsym.syntax.latex.survey import (
     BIG_CONNECTIVES,
     QUANTIFIERS,
-    bound_names,
-    mentions,
     with_phrases,
 )
 from pacsym.syntax.latex.symbols import Symbols
 from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra, Unreadable
 from pacsym.syntax.latex.tree import source, walk
-from pacsym.syntax.latex.vocabulary import GAPS, commands
 
-_OR, _AND = commands("or lor vee cup"), commands("and land wedge cap setminus")
-_MEMBERSHIP = commands("in notin subseteq")
-LOGIC = frozenset({*SIGNS, *_OR, *_AND, *_MEMBERSHIP, *QUANTIFIERS, *BIG_CONNECTIVES, r"\lnot"})
-_PAUSES = frozenset({",", ":", ".", ";", *GAPS})
 _COMPLEMENT = re.compile(r"c|C|\\complement|\\mathrm\{[cC]\}")
 
 
@@ -52,14 +47,6 @@ def bound(kind: str, clauses: Sequence[Clause], body: Term) -> Term:
     for clause in reversed(clauses):
         body = Bind(kind, *clause, body).term
     return body
-
-
-def is_condition(nodes: Nodes) -> bool:
-    r"""Whether the row is a condition. A union with a subscript is one; `\sum_{i=1}` is not."""
-    row = with_phrases(nodes)
-    if len(row) == 1 and row[0].closer and row[0].text in ("(", "{", r"\{", "["):
-        return is_condition(row[0].args[0])
-    return any(node.text in LOGIC for node in row)
 
 
 class Conditions(Symbols):
@@ -77,7 +64,7 @@ class Conditions(Symbols):
 
     def condition(self, nodes: Nodes, at: int, commas: bool = False) -> Term:
         """With `commas`, as under a probability, a comma is "and"."""
-        row = _trimmed(with_phrases(grouping.open_statements(nodes)))
+        row = rows.trimmed(with_phrases(grouping.open_statements(nodes)))
         if not row:
             raise Unreadable("a condition is missing here", at)
         if len(self.indices) + self.depth > limits.BRACKET_DEPTH:
@@ -85,11 +72,11 @@ class Conditions(Symbols):
         if row[0].text in QUANTIFIERS:
             return self.quantified(row, commas)
         places = [place for place, node in enumerate(row) if node.text in QUANTIFIERS]
-        if places and row[places[0] - 1].text not in (*_OR, *_AND, r"\lnot"):
+        if places and row[places[0] - 1].text not in (*OR, *AND, r"\lnot"):
             return self.quantified_after(row[: places[0]], row[places[0] :], commas)
-        reach = places[0] if places else len(row)
-        for connective, marks in (("or", _OR), ("and", (*_AND, *[","] * commas))):
-            cuts = [p for p in range(1, reach) if row[p].text in marks and not _is_big(row, p)]
+        reach = min([*places, *rows.reaching(row), len(row)])
+        for connective, marks in (("or", OR), ("and", (*AND, *[","] * commas))):
+            cuts = [p for p in range(1, reach) if row[p].text in marks and not rows.is_big(row, p)]
             if connective == "or" and cuts and commas and any(n.text == "," for n in row[:reach]):
                 raise NotAlgebra(
                     "it is unclear what the comma joins: add brackets", row[cuts[0]].at
@@ -120,7 +107,7 @@ class Conditions(Symbols):
             clauses = self.limits(first, cursor.scripts(), kind)
             with self.binding([clause.variable for clause in clauses]):
                 return bound(kind, clauses, self.condition(row[1 + cursor.position :], first.at))
-        if any(node.text in _MEMBERSHIP for node in row):
+        if any(node.text in MEMBERSHIP for node in row):
             return self.membership(row)
         if any(node.text in SIGNS for node in row):
             return self.chain(row)
@@ -140,7 +127,7 @@ class Conditions(Symbols):
         return connect("and", *map(App, (sign.text for sign in signs), pairwise(terms)))
 
     def membership(self, row: Nodes) -> Term:
-        sides, marks = grouping.split(grouping.without_gaps(row), list(_MEMBERSHIP))
+        sides, marks = grouping.split(grouping.without_gaps(row), list(MEMBERSHIP))
         if len(marks) > 1 or any(node.text in SIGNS for node in row) or not sides[1]:
             raise NotAlgebra(r"pass each formula with \in on its own", marks[0].at)
         at, (left, right) = marks[0].at, sides
@@ -192,13 +179,13 @@ class Conditions(Symbols):
             raise NotAlgebra(r"\mathbb{N} may start at 0 or 1: write n \ge 0 or n \ge 1", first.at)
         if len(nodes) == 1 and first.closer and first.text in ("[", r"\{"):
             parts = grouping.split(first.args[0], [","])[0]
-            if first.closer == "]" and len(parts) == 1 and not _has_dots(parts[0]):
+            if first.closer == "]" and len(parts) == 1 and not rows.has_dots(parts[0]):
                 return app("range", number(1), self.read(parts[0], at))
-            if _has_dots(first.args[0]):
+            if rows.has_dots(first.args[0]):
                 return self.dotted(first.args[0], at)
             if first.closer == "]" and len(parts) == 2:
                 return app("interval", *(self.read(part, at) for part in parts))
-        elif _has_dots(nodes):
+        elif rows.has_dots(nodes):
             return self.dotted(nodes, at)
         elif first.name and isinstance(name := self.read(nodes, at), Var):
             return Var(self.set_name(name.name))
@@ -221,8 +208,8 @@ class Conditions(Symbols):
 
     def quantified(self, row: Nodes, commas: bool) -> Term:
         kind, rest = QUANTIFIERS[row[0].text], row[1:]
-        end = _end_of_head(rest)
-        clauses = self.clauses(_trimmed(rest[:end]), kind, row[0].at)
+        end = rows.end_of_head(rest)
+        clauses = self.clauses(rows.trimmed(rest[:end]), kind, row[0].at)
         with self.binding([clause.variable for clause in clauses]):
             return bound(kind, clauses, self.condition(rest[end:], row[0].at, commas))
 
@@ -233,7 +220,9 @@ class Conditions(Symbols):
                 "the order of these quantifiers is unclear: put them first", tail[0].at
             )
         kind = QUANTIFIERS[marks[0].text]
-        clauses = [c for head in heads[1:] for c in self.clauses(_trimmed(head), kind, tail[0].at)]
+        clauses = [
+            c for head in heads[1:] for c in self.clauses(rows.trimmed(head), kind, tail[0].at)
+        ]
         with self.binding([clause.variable for clause in clauses]):
             return bound(kind, clauses, self.condition(body, tail[0].at, commas))
 
@@ -255,10 +244,10 @@ class Conditions(Symbols):
     def clauses(self, nodes: Nodes, kind: str, at: int, top: Term | None = None) -> list[Clause]:
         r"""Read `i = 1`, `i, j \in D`, `1 \le i < j \le n` and their like, with any filter."""
         head, *filters = grouping.split(with_phrases(nodes), [":"])[0]
-        first, *more = _phrases(head)
+        first, *more = rows.phrases(head)
         clauses = self.clause(first, kind, at, top)
         for phrase in more:
-            if top is None and _binds_anew(phrase, [clause.variable for clause in clauses]):
+            if top is None and rows.binds_anew(phrase, [clause.variable for clause in clauses]):
                 clauses += self.clause(phrase, kind, at, None)
             else:
                 filters.append(phrase)
@@ -287,17 +276,21 @@ class Conditions(Symbols):
             and "(" in parts[1][0].text + parts[1][0].closer.replace(")", "(")
         ):
             return [Clause(n, app("Reals"), self.member(Var(n), parts[1], at)) for n in names]
-        elif signs == [r"\in"] or (signs == ["=="] and _has_dots(parts[1])):
+        elif signs == [r"\in"] or (signs == ["=="] and rows.has_dots(parts[1])):
             domain = self.domain(parts[1], at)
         elif signs == [r"\subseteq"]:
             domain = app("subsets", self.domain(parts[1], at))
         elif not signs and self.allows_open_domains:
             domain = OPEN_DOMAIN
-        elif signs in ([">"], [">="]) and all(self.counts(name, kind) for name in names):
+        elif signs in ([">"], [">="]) and all(self.counts(name, kind, "ijmn") for name in names):
             domain = app(
                 "range", sums.first_above(self.read(parts[1], at), signs[0] == ">"), INFINITY
             )
-        elif signs and signs != ["=="] and not any(self.counts(name, kind) for name in names):
+        elif (
+            signs
+            and signs != ["=="]
+            and not any(self.counts(name, kind, "dijkmnNT") for name in names)
+        ):
             end = self.read(parts[1], at)
             return [Clause(name, app("Reals"), app(signs[0], Var(name), end)) for name in names]
         else:
@@ -337,86 +330,6 @@ class Conditions(Symbols):
             names.append(name)
         return names
 
-    def counts(self, name: str, kind: str) -> bool:
-        """Whether a variable between two bounds takes only the integers there."""
-        return kind in ("sum", "prod") or name in self.declared.counters or name in tuple("ijkmn")
-
-
-def _trimmed(row: Nodes) -> Nodes:
-    kept = [place for place, node in enumerate(row) if node.text not in _PAUSES]
-    if not kept:
-        return ()
-    has_point = kept[0] and row[kept[0] - 1].text == "." and not row[kept[0]].spaced
-    return row[kept[0] - bool(has_point and row[kept[0]].text.isdigit()) : kept[-1] + 1]
-
-
-def _is_big(row: Nodes, place: int) -> bool:
-    return place + 1 < len(row) and row[place + 1].text == "_"
-
-
-def _has_dots(nodes: Nodes) -> bool:
-    return any(node.text == r"\dots" for node in nodes)
-
-
-def _has_sign(nodes: Nodes) -> bool:
-    return any(node.text in (*SIGNS, *_MEMBERSHIP) for node in nodes)
-
-
-def _binds_anew(phrase: Nodes, names: list[str]) -> bool:
-    r"""Whether what follows a comma is one more variable, as `j \in D` is, and not a filter."""
-    own = bound_names(phrase)
-    if not own or set(own) & set(names) or any(node.text in ("!=", *_OR, *_AND) for node in phrase):
-        return False
-    is_between = sum(node.text in ("<", "<=") for node in phrase) > 1
-    is_bare = len(phrase) == 1 or phrase[1].text in (*SIGNS, *_MEMBERSHIP, ",")
-    has_domain = any(node.text in (r"\in", r"\dots") for node in phrase)
-    return is_between or (is_bare and (has_domain or not mentions(phrase, names)))
-
-
-def _phrases(head: Nodes) -> list[Nodes]:
-    r"""Split at the commas that part two relations, and not at those of `i, j = 1, \dots, n`."""
-    pieces = grouping.split(head, [","])[0]
-    phrases: list[Nodes] = [pieces[0]]
-    for place, piece in enumerate(pieces[1:], 1):
-        last = phrases[-1]
-        is_list = not _has_sign(last) or (
-            len(pieces[place - 1]) > 1
-            and last[-1].name
-            and last[-2].text in ("<", "<=")
-            and sum(n.text in SIGNS for n in last) == 1
-            and not last[0].name
-        )
-        in_dots = not _has_sign(piece) and any(map(_has_dots, pieces[place - 1 : place + 2]))
-        if is_list or in_dots:
-            phrases[-1] = (*last, Node(",", head[0].at), *piece)
-        else:
-            phrases.append(piece)
-    return phrases
-
-
-def _end_of_head(rest: Nodes) -> int:
-    """Where the variables and the domain of a leading quantifier end, and its body starts."""
-    stops = [p for p, node in enumerate(rest) if node.text in (":", ".", *GAPS, *QUANTIFIERS)]
-    stops = [
-        p
-        for p in stops
-        if p
-        and not (
-            rest[p].text == "."
-            and rest[p - 1].text.isdigit()
-            and rest[p + 1 : p + 2]
-            and rest[p + 1].text.isdigit()
-        )
-    ]
-    if stops:
-        return stops[0]
-    phrases = _phrases(rest)
-    if len(phrases) > 1:
-        return len(rest) - len(phrases[-1])
-    commas = [place for place, node in enumerate(rest) if node.text == ","]
-    if commas:
-        return commas[-1]
-    if rest and rest[-1].closer and is_condition(rest[-1:]):
-        return len(rest) - 1
-    signs = [place for place, node in enumerate(rest) if node.text == r"\in"]
-    return signs[0] + 2 if signs[:1] == [1] else 1
+    def counts(self, name: str, kind: str, letters: str = "ijkmn") -> bool:
+        """Whether a variable with bounds takes only the integers within them."""
+        return kind in ("sum", "prod") or name in (*self.declared.counters, *letters)

@@ -16,7 +16,9 @@ _PARTS = sorted(
 )
 _PART = re.compile("|".join([*reversed(_PARTS), "."]))
 # Short words that nobody means as a product of their letters.
-_SHORT_WORDS = re.compile(r"oo|arc|lam|sig|var|std|avg|reg|gap|tol|acc|len|num|obj|val|and|not|Log")
+_SHORT_WORDS = re.compile(
+    r"oo|arc|std|avg|acc|obj|mse|mae|[b-df-hj-np-tvwL][aeiou][b-df-hj-np-tv-x]"
+)
 _SHORT_FUNCTIONS = re.compile(r"Ei|[Ll]i|Si|Ci|sh|ch|th|tg|tr|Tr|sq|ld|lb|Ln|Re|Im|KL|TV|VC")
 _SANS = re.compile(r"\\math(sf|tt)")
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from pacsym.kernel.language.terms import App, Term, Var
+
 _LOWER = (
     "alpha beta gamma delta zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi "
     "chi psi omega"
@@ -23,6 +25,7 @@ LABELS = frozenset(_LABELS.split())
 # Letters that are taken for functions when a bracket follows.
 FUNCTION_LETTERS = frozenset({"f", "g", "h", "O", "o", "Gamma", "Omega", "Theta"})
 
+_ITERATES = (*"pwxyzDW", "ell", "theta")
 # Words that the reader would give back in another spelling.
 _RESPELT = ("sqrt", "epsilon", "varepsilon")
 _LETTER = "|".join(["[A-Za-z]", *GREEK])
@@ -39,6 +42,20 @@ def other_meaning(name: str, raised: str) -> str:
     if re.fullmatch(r"C_([a-z]|\d+[a-z]|[a-z]_(plus|minus)_\w+)", name):
         return "a binomial coefficient"
     return ""
+
+
+def raised_meaning(base: Term, raised: str) -> str:
+    """The same for an entry, and for `w_i^t`, whose t is often a round."""
+    match base:
+        case App("entry", (Var(name), *_)):
+            if raised == "T" and other_meaning(name, raised):
+                return "a transpose"
+        case Var(name) if name.endswith(("_i", "_j")):
+            pass
+        case _:
+            return ""
+    is_round = re.fullmatch(r"t ?([-+] ?1)?", raised) and name.partition("_")[0] in _ITERATES
+    return "an index" if is_round else ""
 
 
 def name_to_latex(name: str, indices: frozenset[str] = frozenset()) -> str:

@@ -98,7 +98,8 @@ def _clause(bind: Bind, write: Write, before_filter: str) -> str:
         case App("range", (low, high)), _ if _counts(bind) and not _is_endless(low):
             head = rf"{write(low)} \le {name} \le {write(high)}"
             head = rf"{name} \ge {write(low)}" if _is_endless(high) else head
-            if bind.kind == "set" or any(_is_fraction(end) for end in (low, high)):
+            is_unclear = bind.kind == "set" or (_is_endless(high) and bind.variable == "k")
+            if is_unclear or any(_is_fraction(end) for end in (low, high)):
                 head = _membership(name, bind.domain, write)
         case domain, _:
             head = name if domain == OPEN_DOMAIN else _membership(name, domain, write)

@@ -23,7 +23,13 @@ from pacsym.kernel.language.terms import (
     variables,
 )
 from pacsym.syntax.indices import binders
-from pacsym.syntax.latex.names import FUNCTION_LETTERS, GREEK, name_to_latex, other_meaning
+from pacsym.syntax.latex.names import (
+    FUNCTION_LETTERS,
+    GREEK,
+    name_to_latex,
+    other_meaning,
+    raised_meaning,
+)
 from pacsym.syntax.latex.phrases import LATEX_SIGNS as LATEX_SIGNS
 from pacsym.syntax.latex.phrases import PHRASES, limits, phrase
 from pacsym.syntax.plain import decimal, to_plain
@@ -187,8 +193,11 @@ class _Place:
                 head = self.factor(Var(name))
                 if "_{" in head and name not in self.labels:
                     head = r"\mathit{" + name.replace("_", r"\_") + "}"
-                is_glued = re.fullmatch(r"(1|[A-Za-z]|\\[A-Za-z]+)( [A-Za-z]| \\[A-Za-z]+)+", below)
-                return f"{head}_{{{f'({below})' if is_glued else below}}}"
+                if re.fullmatch(
+                    r"(1|\\?[A-Za-z]+)( \\?[A-Za-z]+)+", below
+                ):  # a_{m n} has two indices.
+                    below = below.replace(" ", r" \cdot ")
+                return f"{head}_{{{below}}}"
             case App("call", (head, *args)):
                 return self.factor(head) + _fenced(", ".join(map(self.enclosed.write, args)))
             case App("group", (App("div") as inner,)) if not _is_negative(inner):
@@ -203,6 +212,8 @@ class _Place:
                 return rf"\frac{{{self.numerator(top)}}}{{{self.enclosed.write(bottom)}}}"
             case App("pow", (Var(name) as base, top)) if other_meaning(name, to_plain(top)):
                 return f"{{{self.factor(base)}}}^{self.script(top)}"
+            case App("pow", (base, exponent)) if raised_meaning(base, to_plain(exponent)):
+                return f"{self.bracketed(base)}^{self.script(exponent)}"
             case App("pow", (base, exponent)):
                 return f"{self.base(base)}^{self.script(exponent)}"
         if bind := binding(term):

@@ -14,8 +14,8 @@ from pacsym.kernel.language.terms import SIGNS, Formula, Term
 from pacsym.syntax.declared import Declared
 from pacsym.syntax.indices import with_domains
 from pacsym.syntax.latex import doubts, grouping
-from pacsym.syntax.latex.conditions import LOGIC
 from pacsym.syntax.latex.printer import to_latex
+from pacsym.syntax.latex.rows import LOGIC
 from pacsym.syntax.latex.survey import survey, with_phrases
 from pacsym.syntax.latex.symbols import UPRIGHT
 from pacsym.syntax.latex.tokens import Node, Nodes, Unreadable, tokenize

@@ -37,6 +37,8 @@ def limits(
 
 
 def first_above(end: Term, strictly: bool) -> Term:
+    if strictly and isinstance(end, Num):
+        return number(int(end.value) + 1)
     return app("add", _rounded("floor", end), number(1)) if strictly else _rounded("ceil", end)
 
 

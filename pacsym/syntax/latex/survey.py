@@ -5,7 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 
+from pacsym.kernel import limits
+from pacsym.kernel.errors import InputError
 from pacsym.syntax.declared import Declared
 from pacsym.syntax.latex import grouping
 from pacsym.syntax.latex.cursor import mark, subscript_name
@@ -35,7 +38,8 @@ _PHRASES = {
     "not": r"\lnot",
     "given": "|",
 }
-_OFTEN_FUNCTIONS = (*"FGHILPQRSTUVW", "Lambda", "Pi", "Psi", "ell", "phi", "psi", "sigma", "tau")
+_MOSTLY_FUNCTIONS = ("F", "H", "Lambda", "Pi", "Psi", "ell", "phi", "psi", "sigma", "zeta")
+OFTEN_FUNCTIONS = (*"GILPQRSTUVW", "tau", *_MOSTLY_FUNCTIONS)
 _BOLD = re.compile(r"_(bf|vec)(?=_|$)")
 _NORMAL = re.compile(r"\\sqrt\{2\\pi\}|\\mathrm\{erf\}")
 
@@ -44,6 +48,8 @@ def survey(nodes: Nodes) -> Declared:
     """The letters that carry a binder's index, the bold letters, and the sets of binders."""
     rows = [with_phrases(row) for row in _rows(nodes)]
     heads = [head for row in rows for head in _heads(row)]
+    if len(heads) > limits.TERM_HEIGHT:
+        raise InputError(f"the formula has more than {limits.TERM_HEIGHT} binders: split it up")
     bound = {name for head in heads for name in bound_names(head)}
     sets = {
         after.name
@@ -51,6 +57,7 @@ def survey(nodes: Nodes) -> Declared:
         for place, after in enumerate(head[1:])
         if head[place].text == r"\in" and after.name and not after.name.endswith("_bb")
     }
+    sets |= {a.name for row in rows for a, b in pairwise(row) if a.name and b.text == r"\subseteq"}
     families, counters, bold, numbers = set(), set(), set(), set()
     brackets: dict[str, set[str]] = {}
     for row in rows:
@@ -73,6 +80,13 @@ def survey(nodes: Nodes) -> Declared:
             if used := bound & index_names(index, bound):
                 families.add(name)
                 counters |= used
+    laws = (
+        source(below)
+        for row in rows
+        for place, node in enumerate(row)
+        if (node.text == r"\Pr" or node.name in ("E", "P", "E_bb", "P_bb", "E_bf", "P_bf"))
+        and (below := _below(row, place))
+    )
     standard = ["Phi"] if _NORMAL.search(source(nodes)) else []
     return Declared(
         families=frozenset(families),
@@ -81,15 +95,17 @@ def survey(nodes: Nodes) -> Declared:
         bold=frozenset(bold),
         applied=frozenset(name for name in brackets if _is_applied(name, brackets[name])),
         numbers=frozenset(numbers),
+        laws=frozenset(laws),
         standard=frozenset(standard),
     )
 
 
 def _is_applied(name: str, brackets: set[str]) -> bool:
     """`F(0.6)` and `T(2n)` have brackets that no factor needs, and `T(n) + T(n-1)` has two."""
-    is_likely = name in _OFTEN_FUNCTIONS
     is_needless = any(re.fullmatch(r"[\d.]*([A-Za-z]|\\[A-Za-z]+)?", text) for text in brackets)
-    return name == "zeta" or is_needless or (is_likely and len(brackets) > 1)
+    is_complement = all(text.startswith(("1-", "1+")) for text in brackets)
+    is_likely = name in _MOSTLY_FUNCTIONS and not is_complement
+    return is_needless or is_likely or (name in OFTEN_FUNCTIONS and len(brackets) > 1)
 
 
 def is_bold(name: str) -> bool:
@@ -223,4 +239,5 @@ def _heads(row: Nodes) -> Iterator[Nodes]:
         elif node.text in BIG_CONNECTIVES or big_operator(row, place):
             yield _below(row, place)
         elif node.text == r"\{" and node.args and any(n.text in ":|" for n in node.args[0]):
-            yield node.args[0]
+            is_extreme = place and row[place - 1].text in BIG_OPERATORS
+            yield grouping.split(node.args[0], [":"])[0][-1] if is_extreme else node.args[0]

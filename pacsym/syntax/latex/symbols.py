@@ -9,7 +9,15 @@ from pacsym.syntax.declared import Declared, is_vector
 from pacsym.syntax.latex import grouping
 from pacsym.syntax.latex.cursor import Cursor, mark, subscript_name
 from pacsym.syntax.latex.grammar import ROUND, Grammar, is_norm
-from pacsym.syntax.latex.survey import is_bold, is_index_like, is_label, light
+from pacsym.syntax.latex.names import FUNCTION_LETTERS, raised_meaning
+from pacsym.syntax.latex.survey import (
+    OFTEN_FUNCTIONS,
+    is_bold,
+    is_index_like,
+    is_label,
+    light,
+    mentions,
+)
 from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra, Unreadable
 from pacsym.syntax.latex.tree import is_digit, source, walk
 from pacsym.syntax.spellings import SPELLINGS
@@ -18,6 +26,7 @@ from pacsym.syntax.spellings import SPELLINGS
 UPRIGHT = frozenset(
     name for name, row in SPELLINGS.items() if row.latex == rf"\operatorname{{{name}}}"
 )
+_MATRICES = (*"ABCDHIJMPQSUVWX", "Lambda", "Phi", "Sigma")
 _TRANSPOSE = re.compile(r"\\top|\\intercal|\\mathrm\{T\}")
 
 
@@ -93,6 +102,9 @@ class Symbols(Grammar):
             return self.inner_product(base, script, row)
         if raised == "T" and self.is_vector(base):
             return self.inner_product(base, script, row)
+        if other := raised_meaning(base, raised):
+            advice = "for a power, put brackets round what is raised"
+            raise NotAlgebra(f"^{{{raised}}} may be {other}: {advice}", script.at)
         return super().power(base, script, row)
 
     def inner_product(self, left: Term, script: Node, row: Cursor) -> Term:
@@ -122,6 +134,15 @@ class Symbols(Grammar):
             raise NotAlgebra(f"{source([first])} may be a matrix: {advice}", first.at)
         if is_bold(first.name) and name in CONSTANTS and "_" not in scripts:
             raise NotAlgebra(f"{name} is a constant: give this vector another letter", first.at)
+        letter, _, accent = name.partition("_")
+        is_derived = accent in ("bar", "hat", "tilde", "prime") and letter in self.declared.random
+        if is_derived and name not in self.declared.names:
+            advice = f"define it with 'let {name} = ...', or add the given 'random {name}'"
+            raise NotAlgebra(f"{name} would not be random, though {letter} is: {advice}", first.at)
+        is_acting = name in _MATRICES and not scripts and light(row.ahead().name) in self.vectors
+        if is_acting and name not in self.declared.names:
+            advice = rf"for a number, write {name} \cdot before the vector"
+            raise NotAlgebra(f"{name} may be a matrix: {advice}", first.at)
         term = self.special(name, scripts, row, is_bold(first.name))
         if term is None:
             row.position = start
@@ -169,14 +190,21 @@ class Symbols(Grammar):
     def may_be_applied(self, name: str, bracket: Node) -> bool:
         """Whether an entry before a bracket may be a function, and not a factor."""
         inside = [node for node in bracket.args[0] if node.text not in ("_", "'")]
-        if name in self.vectors | self.declared.random or grouping.is_sum(inside):
-            return name in ("f", "g", "h", "ell") and not re.match(r"1[-+]", source(inside))
+        letter = name.partition("_")[0]
+        if name in self.vectors | self.declared.random or not inside:
+            return False
+        if inside[0].name == letter or re.match(r"1[-+]", source(inside)):
+            return False
+        if letter in (*OFTEN_FUNCTIONS, *FUNCTION_LETTERS):
+            return True
         has_vector = any(light(node.name) in self.vectors for node in walk(inside))
-        is_product = has_vector and any(node.text in ("*", "^") for node in inside)
-        return not is_product and not any(node.text in (r"\frac", "/") for node in inside)
+        is_product = has_vector and any(node.text in ("*", "^", r"\langle") for node in inside)
+        return not is_product and not any(node.text in ("+", "-", r"\frac", "/") for node in inside)
 
     def index_list(self, below: Nodes, at: int) -> list[Term]:
         parts = grouping.split(below, [",", "{,}"])[0]
+        if len(below) == 1 and below[0].text == "(":
+            raise NotAlgebra("this may be an order statistic: leave out the brackets", at)
         is_glued = len(below) > 1 and all(node.name or is_digit(node) for node in below)
         if is_glued and (below[0].name or (below[0].text == "1" and below[1].name)):
             parts = [(node,) for node in below]  # As in a_{ij} or a_{1j}.
@@ -202,6 +230,12 @@ class Symbols(Grammar):
     def is_function(self, name: str, bracket: Node, row: Cursor) -> bool:
         is_entry = bracket.text == "[" and is_index_like(bracket)
         is_applied = name in self.declared.applied - self.declared.numbers or name == "Phi"
+        if name not in self.declared.numbers or (name == "sigma" and row.next == "^"):
+            is_variance = name in ("V", "D", "sigma") and mentions([bracket], self.declared.random)
+            is_sequence = name in OFTEN_FUNCTIONS and mentions([bracket], self.indices)
+            is_applied |= is_variance or (
+                is_sequence and row.ahead(1).text != "^" and row.next != "^"
+            )
         return is_entry or is_applied or super().is_function(name, bracket, row)
 
     def application(self, row: Cursor, start: int) -> Term:

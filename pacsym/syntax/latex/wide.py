@@ -7,10 +7,11 @@ from itertools import pairwise
 
 from pacsym.kernel.language.terms import INFINITY, SIGNS, App, Term, Var, app, number, variables
 from pacsym.syntax.latex import grouping, sums
-from pacsym.syntax.latex.conditions import LOGIC, Conditions, bound, is_condition
+from pacsym.syntax.latex.conditions import Conditions, bound
 from pacsym.syntax.latex.cursor import Cursor
 from pacsym.syntax.latex.grammar import ROUND
-from pacsym.syntax.latex.survey import big_operator, light, mentions, with_phrases
+from pacsym.syntax.latex.rows import LOGIC, is_condition
+from pacsym.syntax.latex.survey import BIG_OPERATORS, big_operator, light, mentions, with_phrases
 from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra, Unreadable
 from pacsym.syntax.latex.tree import source, walk
 
@@ -31,6 +32,8 @@ class WideGrammar(Conditions):
         if row.position < len(row.nodes):
             if kind := big_operator(row.nodes, row.position):
                 return self.binder(row, kind)
+            if term := self.extreme(row):
+                return term
             if op := self.moment_at(row):
                 return self.moment(row, op)
             if term := self.indicator(row) or self.count(row):
@@ -38,8 +41,10 @@ class WideGrammar(Conditions):
         return self.integral(row) if row.next == r"\int" else super().primary(row)
 
     def binder(self, row: Cursor, kind: str) -> Term:
-        head = row.take()
-        clauses = self.limits(head, row.scripts(), kind)
+        before, head = row.nodes[: row.position], row.take()
+        scripts = row.scripts()
+        clauses = self.limits(head, scripts, kind)
+        is_open_ended = kind == "sum" and not _is_mean(before, scripts)
         names = [clause.variable for clause in clauses]
         is_real = any(isinstance(c.domain, App) and c.domain.op in _CONTINUOUS for c in clauses)
         if is_real and kind in ("maximum", "minimum"):
@@ -47,11 +52,24 @@ class WideGrammar(Conditions):
             raise NotAlgebra(problem, head.at)
         with self.binding(names):
             body = self.reach(row, names, kind)
-            while row.next in ("+", "-") and self.takes_next_term(row, names, kind):
+            while row.next in ("+", "-") and self.takes_next_term(row, names, is_open_ended):
                 body = app("add" if row.take().text == "+" else "sub", body, self.product(row))
         if head.text == r"\inf":
             return app("group", app("neg", bound(kind, clauses, app("neg", body))))
         return bound(kind, clauses, body)
+
+    def extreme(self, row: Cursor) -> Term | None:
+        r"""`\max\{a_i : i \in D\}`."""
+        head, braces = row.ahead(), row.ahead(1)
+        if head.text not in (r"\max", r"\min", r"\sup") or braces.closer != r"\}":
+            return None
+        body, *rest = grouping.split(braces.args[0], [":"])[0]
+        if len(rest) != 1:
+            return None
+        row.position += 2
+        clauses = self.clauses(rest[0], kind := BIG_OPERATORS[head.text], head.at)
+        with self.binding([clause.variable for clause in clauses]):
+            return bound(kind, clauses, self.term(body, head.at))
 
     def reach(self, row: Cursor, names: list[str], kind: str) -> Term:
         """The factors under a binder. Only a sum is the same with a constant one in or out."""
@@ -64,14 +82,15 @@ class WideGrammar(Conditions):
             body = self.extend(body, row)
         return body
 
-    def takes_next_term(self, row: Cursor, names: list[str], kind: str) -> bool:
+    def takes_next_term(self, row: Cursor, names: list[str], is_open_ended: bool) -> bool:
+        """Whether the term after a plus or minus is still under the binder."""
         later = grouping.split(row.nodes[row.position + 1 :], ["+", "-"])[0]
         for place, term in enumerate(later):
             if mentions(term, names):
                 return True
-            if kind == "sum" and sums.has_binder(term):
+            if is_open_ended and (sums.has_binder(term) or _has_big_operator(term)):
                 return bool(place and self.choose(2))
-        return kind == "sum" and bool(self.choose(2))
+        return is_open_ended and bool(self.choose(2))
 
     def count(self, row: Cursor) -> Term | None:
         r"""`\#H`, or the size of `\{i \in D : p\}`."""
@@ -107,6 +126,10 @@ class WideGrammar(Conditions):
         body, variable, length = _integrand(rest, head)
         row.position += length
         (name,) = self.names(variable, head.at)
+        after = grouping.split(row.nodes[row.position :], ["+", "-", r"\int"])[0][0]
+        if row.next in ("(", "^") or (mentions(after, [name]) and name not in variables(*ends)):
+            advice = rf"end it with d{name}, and put \cdot before a factor outside it"
+            raise NotAlgebra(f"it is unclear where this integral ends: {advice}", row.ahead().at)
         with self.binding([name]):
             return app(
                 "integral", self.term(body, head.at) if body else number(1), Var(name), *ends
@@ -158,9 +181,17 @@ class WideGrammar(Conditions):
 
     def check_subscript(self, term: Term, script: Node) -> None:
         """A subscript may name all that is random. Anything else would change the meaning."""
-        random, listed = self.declared.random | self.declared.events, script.args[0]
+        random = self.declared.random | self.declared.events
+        listed, *law = grouping.split(script.args[0], [r"\sim"])[0]
         named = {light(node.name) for node in listed if node.text != ","}
-        if not named <= random or not random.intersection(variables(term)) <= named:
+        inside = set(variables(term))
+        is_whole = named <= random and random & inside <= named
+        # As in S \sim D^m, where S is a name for all of the outcome.
+        is_whole |= bool(law) and not named & (random | inside)
+        is_abstract = all(
+            part and part[0].name and all(n.text == "^" for n in part[1:]) for part in law
+        )
+        if not (is_whole and is_abstract) or (law and len(self.declared.laws) > 1):
             problem = "there is one probability space, and E and Pr average over all of it"
             raise NotAlgebra(f"{problem}: leave out the subscript if that is meant", script.at)
 
@@ -170,8 +201,9 @@ class WideGrammar(Conditions):
         if bracket is not None:
             row.take()
             term: Term = app("group", self.term(bracket.args[0], bracket.at))
-            is_sum = grouping.is_sum(bracket.args[0])
-            if row.next == "^" and is_sum and (_is_centred(bracket) or self.choose(2)):
+            inside = [node for node in bracket.args[0] if node.text != "_"]
+            may_raise = grouping.is_sum(inside) or (bracket.text == "(" and len(inside) > 1)
+            if row.next == "^" and may_raise and (_is_centred(bracket) or self.choose(2)):
                 term = self.postfix(term, row)
             if bracket.text != "(" or not (self.random_follows(row) and self.choose(2)):
                 return term
@@ -232,6 +264,18 @@ class WideGrammar(Conditions):
         ):
             raise NotAlgebra(r"write the indicator of a set as \mathbb{1}[x \in S]", node.at)
         return app("ind", self.condition(inside, after.at, commas=True))
+
+
+def _is_mean(before: Nodes, scripts: dict[str, Node]) -> bool:
+    r"""Under `\frac1m \sum_{i=1}^m`, a constant adds the same inside the sum as after it."""
+    if len(scripts) < 2 or not before or (len(before) > 1 and before[-2].text != "+"):
+        return False
+    is_weight = source(before[-1:]) == rf"\frac{{1}}{{{source(scripts['^'].args[0])}}}"
+    return is_weight and bool(re.fullmatch("[a-z]=1", source(scripts["_"].args[0])))
+
+
+def _has_big_operator(row: Nodes) -> bool:
+    return any(node.text == r"\int" or big_operator(row, place) for place, node in enumerate(row))
 
 
 def _is_moment(node: Node) -> bool:

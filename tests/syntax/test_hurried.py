@@ -1,0 +1,117 @@
+"""Statements as a hurried user types them: each is read as it was meant, or refused."""
+
+import json
+import runpy
+from pathlib import Path
+
+import pytest
+
+from pacsym import InputError, check, verify
+from pacsym.checking.verbs import read_record
+from pacsym.cli import main
+from pacsym.syntax.plain import to_plain
+from pacsym.syntax.reading import read_statement
+
+HERE = Path(__file__).parent
+same_meaning = runpy.run_path(str(HERE / "meanings.py"))["same_meaning"]
+CASES = list(map(json.loads, (HERE.parent / "cases/hurried.jsonl").read_text("utf-8").splitlines()))
+
+
+def reading(claim, *given, **options):
+    statement = read_statement(claim, given, **options)
+    return [to_plain(formula) for formula in (statement.claim, *statement.given)]
+
+
+def outcome(case):
+    try:
+        return "right" if same_meaning(reading(*case["typed"]), case["meant"]) else "misread"
+    except InputError:
+        return "refused"
+
+
+def test_no_statement_is_read_worse_than_recorded():
+    rank = ["misread", "refused", "right"].index
+    assert [case["typed"] for case in CASES if rank(outcome(case)) < rank(case["outcome"])] == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        (
+            ["sum(a_t,t,1,T)^2 >= T*sum(a_t^2,t,1,T)", "a_1 >= 1"],
+            ["sum(a[t] for t in 1..T)^2 >= T*sum(a[t]^2 for t in 1..T)", "a[1] >= 1"],
+        ),
+        (
+            [
+                r"(\mathbf{w}\cdot\mathbf{x})^2 = (\mathbf{w}\cdot\mathbf{w})(\mathbf{x}\cdot\mathbf{x})"
+            ],
+            ["dot(w, x)^2 == dot(w, w)*dot(x, x)", "vector w, x"],
+        ),
+        (["sum(1/2^k,k,1,oo) == 1"], ["sum(1/2^k for k in 1..oo) == 1"]),
+        ([r"a - c &= a - \\ &- c"], ["a - c == a - c"]),
+        (["n^2 > 0", "n!=0", "n!=k"], ["n^2 > 0", "n != 0", "n != k"]),
+        (["a_1 + x_i <= 1"], ["a_1 + x_i <= 1"]),
+        (["ab >= 0", "ab == a*b"], ["ab >= 0", "ab == a*b"]),
+    ],
+)
+def test_the_reading(typed, read):
+    assert reading(*typed) == read
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        (["\frac{a}{b} = \frac{b}{a}"], r'\\frac may have been typed: in Python write r"'),
+        (["x \times y >= 0"], r"\\times"),
+        (["LS >= 0", "LS ≥ 1"], r"write \\mathrm\{LS\}"),
+        ([r"\varphi \le \phi"], "one variable"),
+        (["atanh(x) ≥ x", "0 < x < 1"], "atanh is not part"),
+        (["relu(x − 1) ≥ 0"], "a word or a product"),
+        (["min(m, 10,000) <= 0"], "one number or two"),
+        (["3!=7"], "factorial"),
+        (["ab <= a^2 + b^2"], r"write a\*b"),
+        (["x0 >= 0", "x_0 >= 1"], "two variables"),
+        ([r"\sum_{i=1}^n x_i \ge 0", r"x_i \ge 0"], "for which i"),
+        ([r"\Phi(x) \le 1"], r"\\operatorname\{Phi\}"),
+        ([r"F(0.6) + F(0.2) \le F(0.8)"], "function F"),
+    ],
+)
+def test_a_refusal_says_how_to_mend_it(typed, advice):
+    with pytest.raises(InputError, match=advice):
+        reading(*typed)
+
+
+def test_a_name_among_the_integers_is_checked_too():
+    with pytest.raises(InputError, match=r"\\nu"):
+        reading("nu >= 0", integers="\nu")
+    with pytest.raises(InputError, match="one name in plain text"):
+        reading("LS² ≥ LS", integers="LS")
+
+
+def test_a_certificate_is_read_as_the_kernel_reads_it():
+    certificate = check("3 != 7").certificate
+    assert verify(certificate | {"claim": "3!=7"})
+    constant = check("sum(a, t, 1, 2) == 2*a").certificate
+    verdict = verify(constant | {"claim": "sum(a_t, t, 1, 2) == 2*a_t"})
+    assert verdict and verdict.to_json()["claim"] == "sum(a_t, t, 1, 2) == 2*a_t"
+
+
+@pytest.mark.parametrize(
+    "key", ["givens", "Given", "gievn", "given ", "assumptions", "integer", "intergers", "ints"]
+)
+def test_a_key_that_nearly_is_ours_is_an_error(key):
+    with pytest.raises(InputError, match="would be ignored"):
+        read_record({"claim": "x^2 >= x", key: ["x"]})
+
+
+def test_other_keys_are_ignored():
+    others = dict.fromkeys(["id", "note", "source", "label", "why", "claim_id", "assumptions"], "")
+    assert read_record({"claim": "x^2 >= 0", "given": []} | others).given == ()
+
+
+def test_the_text_of_a_claims_file_shows_each_reading(tmp_path, capsys):
+    line = {"claim": "m² ≥ m", "given": ["m ≥ 1"], "integers": ["m"]}
+    (path := tmp_path / "claims.jsonl").write_text(json.dumps(line))
+    assert main(["check", "--file", str(path)]) == 0
+    shown = [row.strip() for row in capsys.readouterr().out.splitlines()]
+    assert shown[1:4] == ["m^2 >= m", "given: m >= 1", "integers: m"]

@@ -90,7 +90,7 @@ def test_wide_terms_are_printed_as_in_a_textbook(plain, latex):
         (Integral(x, (x, -oo, t)) >= t, ["integral(x, x, -oo, t) >= t"]),
         (f(x) >= t, ["f(x) >= t", "function f"]),
         (Expectation(X**2) >= Variance(X), ["E[X^2] >= Var[X]", "random X"]),
-        (Probability(X > t, X > x) >= t, ["Pr[X > t given X > x] >= t", "random X"]),
+        (Probability(t < X, x < X) >= t, ["Pr[X > t given X > x] >= t", "random X"]),
     ],
 )
 def test_sympy_objects_are_read_with_their_declarations(claim, read):

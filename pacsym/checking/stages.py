@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pacsym.checking.evidence import judge_point
 from pacsym.checking.replaying import replayed
@@ -14,8 +14,11 @@ from pacsym.kernel.language.terms import Statement, Term
 from pacsym.search import refute
 from pacsym.search.hints import Hints
 
+if TYPE_CHECKING:
+    from pacsym.search.prove.prover import Search
+
 GLANCE, SEARCH, DEEP_SEARCH = 0.006, 0.15, 1.0
-QUICK_PROOF, PROOF, LONG_PROOF = 0.02, 0.15, 1.0
+QUICK_PROOF, PROOF, LONG_PROOF = 0.08, 0.4, 1.0
 
 _NO_EXAMPLE = "no point was found where the givens hold, so they may contradict each other"
 _Find = Callable[[Statement, float], dict[str, Term] | None]
@@ -28,6 +31,7 @@ class Stages:
         self.statement, self.hints, self.effort, self.library = statement, hints, effort, library
         self.stuck: str | None = None
         self.faults: list[str] = []
+        self._search: Search | None = None
 
     def run(self) -> Result:
         for verdict in self._turns():
@@ -48,8 +52,7 @@ class Stages:
                 # A point where the claim is false teaches more than one where it has no value.
                 yield self.search(refute.find_counterexample, 1.5 * SEARCH * effort)
                 yield undefined
-            # A small effort is not worth dividing.
-            if proof * effort > (tried if proof == LONG_PROOF else 3 * tried):
+            if proof * effort > tried:
                 yield self.prove(tried := proof * effort)
 
     def search(self, find: _Find, effort: float) -> Result | None:
@@ -96,9 +99,10 @@ class Stages:
 
     def _prove(self, statement: Statement, hints: Hints, effort: float) -> Result | None:
         try:
-            from pacsym.search.prove.prover import prove
+            from pacsym.search.prove.prover import Search
 
-            attempt = prove(statement, hints, effort=effort, library=self.library)
+            self._search = self._search or Search(self.library)
+            attempt = self._search.attempt(statement, hints, effort)
         except (InputError, MemoryError):
             raise
         except Exception as error:

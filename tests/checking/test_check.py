@@ -66,7 +66,7 @@ def test_a_proof_without_an_example_says_so(monkeypatch):
 
 def test_a_proof_of_another_statement_is_not_taken(monkeypatch):
     other = prover.prove(read_statement("x^2 >= 0"))
-    monkeypatch.setattr(prover, "prove", lambda *_, **__: other)
+    monkeypatch.setattr(prover.Search, "attempt", lambda *_, **__: other)
     verdict = decide(read_statement("x^4 >= 0"), effort=0.02)
     assert verdict.status == "unknown"
     assert "another statement" in verdict.reason

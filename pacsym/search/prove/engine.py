@@ -109,7 +109,11 @@ class Engine:
             while not node.proof:
                 if self.steps_left < 0:
                     raise OutOfSteps
-                if self.steps_left < floor or any(other.estimate == inf for other in nodes):
+                if (
+                    node.spent > allowance
+                    or self.steps_left < floor
+                    or any(other.estimate == inf for other in nodes)
+                ):
                     return False
                 self.steps_left -= 1
                 self._visit(node, 0)
@@ -191,6 +195,8 @@ class Engine:
             self.steps_left = start + _SIDE_GOALS
         else:
             self.steps_left = start - (allowed - budget.left) - 1
+            # One that was cut short has its turn again, if the search is resumed.
+            node.closed -= budget.left < 0 and allowed < closer.allowance
         self._closing += start - self.steps_left
 
     def _ask(self, node: Node) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pacsym.kernel import limits
 from pacsym.kernel.errors import Rejected, Undecided
-from pacsym.kernel.language.terms import Statement
+from pacsym.kernel.language.terms import App, Statement, subterms, variables
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.numeric import numbers
 from pacsym.search.hints import Hints
@@ -25,13 +25,14 @@ STEPS = 15_000
 # A proof that is found within these steps is plainer than one of a more general statement.
 _BEFORE_SCALING = 400
 _NO_HINTS = Hints()
+Certificate = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Attempt:
     """A certificate that the kernel has yet to replay, or the goal at which the search stuck."""
 
-    certificate: dict[str, Any] | None = None
+    certificate: Certificate | None = None
     stuck: str | None = None
 
 
@@ -49,56 +50,83 @@ def prove(
     `library` allows the shipped lemmas, and `prune` lets sample points rule false goals out.
     With `unproved_domains`, a given is used only once it is proved to be defined.
     """
-    for abstract in abstractions(statement) if library and hints == _NO_HINTS else ():
-        if lemma := prove(abstract.statement, effort=effort / 3, prune=prune).certificate:
-            steps = abstract.hints(lemma)
-            attempt = prove(statement, steps, effort=effort, unproved_domains=unproved_domains)
-            if attempt.certificate:
-                return Attempt(abstract.with_names(attempt.certificate))
-    # These hold on to the whole of the last search, and are of no use to another.
-    for cached in (roots, forms):
-        cached.cache_clear()  # type: ignore[union-attr]
-    search = _Search(prune, library, unproved_domains)
-    steps = int(STEPS * effort)
-    with numbers.precision(limits.INTERVAL_BITS):
-        if steps > _BEFORE_SCALING and statement.given and hints == _NO_HINTS:
-            with suppress(Rejected, Undecided, RecursionError):
-                if attempt := search.by_scaling(statement, steps):
-                    return attempt
-        return search.run(statement, hints, steps)
+    return Search(library, prune, unproved_domains).attempt(statement, hints, effort)
 
 
-@dataclass(frozen=True)
-class _Search:
-    prune: bool
-    library: bool
-    unproved_domains: bool
+class Search:
+    """Remembers its goals, so that a further attempt with more effort goes on from the last."""
 
-    def run(
+    def __init__(
+        self, library: bool = True, prune: bool = True, unproved_domains: bool = False
+    ) -> None:
+        self.library, self.prune, self.unproved_domains = library, prune, unproved_domains
+        # Each statement's engine, and the steps that it has been granted so far.
+        self._engines: dict[Statement, tuple[Engine, int]] = {}
+        # These hold on to the whole of the last search, and are of no use to another.
+        for cached in (roots, forms):
+            cached.cache_clear()  # type: ignore[union-attr]
+
+    def attempt(self, statement: Statement, hints: Hints, effort: float) -> Attempt:
+        steps = int(STEPS * effort)
+        with numbers.precision(limits.INTERVAL_BITS):
+            for method in (self._by_bounds, self._by_scaling) if hints == _NO_HINTS else ():
+                with suppress(Rejected, Undecided, RecursionError):
+                    if certificate := method(statement, steps):
+                        return Attempt(certificate)
+            return self._run(statement, hints, steps)
+
+    def _run(
         self, statement: Statement, hints: Hints, steps: int, first_move: FirstMove | None = None
     ) -> Attempt:
-        engine = Engine(steps, self.prune, self.library)
+        engine, granted = Engine(0, self.prune, self.library), 0
+        if not hints.applications:
+            engine, granted = self._engines.get(statement, (engine, granted))
+            self._engines[statement] = engine, max(granted, steps)
+        engine.steps_left += max(0, steps - granted)
         preamble = Preamble(statement, engine, self.unproved_domains, first_move)
         with suppress(OutOfSteps, Rejected, Undecided, RecursionError):
             if plan := preamble.run(hints):
                 return Attempt(certificate_of(statement, list(plan.in_order(engine.proof_of))))
         return Attempt(stuck=_stuck(engine, preamble.awaited))
 
-    def by_scaling(self, statement: Statement, steps: int) -> Attempt | None:
+    def _by_bounds(self, statement: Statement, steps: int) -> Certificate | None:
+        for abstract in abstractions(statement) if self.library else ():
+            lemma = self._run(abstract.statement, _NO_HINTS, steps // 3).certificate
+            if lemma and (proof := self._run(statement, abstract.hints(lemma), steps).certificate):
+                return abstract.with_names(proof)
+        return None
+
+    def _by_scaling(self, statement: Statement, steps: int) -> Certificate | None:
+        if steps <= _BEFORE_SCALING or not _has_constraint(statement):
+            return None
+        if direct := self._run(statement, _NO_HINTS, _BEFORE_SCALING).certificate:
+            return direct
         from pacsym.search.prove.polynomial.scaling import scaled
 
         if (general := scaled(statement)) is None:
             return None
         # Where the given can be solved for a variable, that is most often enough.
-        first = max(_BEFORE_SCALING, steps // 4 * general.is_solvable)
-        if (direct := self.run(statement, _NO_HINTS, first)).certificate:
+        if general.is_solvable and (
+            direct := self._run(statement, _NO_HINTS, steps // 4).certificate
+        ):
             return direct
-        proof = self.run(general.statement, _NO_HINTS, steps * 2 // 3, general.first_move)
-        if proof.certificate is None:
+        lemma = self._run(general.statement, _NO_HINTS, steps * 2 // 3, general.first_move)
+        if lemma.certificate is None:
             return None
-        hints = Hints(applications=((proof.certificate, general.values),))
-        special = self.run(statement, hints, steps)
-        return special if special.certificate else None
+        hints = Hints(applications=((lemma.certificate, general.values),))
+        return self._run(statement, hints, steps).certificate
+
+
+def _has_constraint(statement: Statement) -> bool:
+    """Whether a given ties all the variables together, and no integer forbids scaling them."""
+    count = len(statement.variables)
+    sides = (r for formula in statement.given for r in formula.relations)
+    tied = any(len(variables(r.left, r.right)) == count for r in sides)
+    formulas = statement.claim, *statement.given
+    calls = {
+        t.op for f in formulas for side in f.terms for t in subterms(side) if isinstance(t, App)
+    }
+    return tied and 2 <= count <= 6 and not statement.integers and not calls & {"exp", "log"}
 
 
 def _stuck(engine: Engine, awaited: list[Goal]) -> str | None:

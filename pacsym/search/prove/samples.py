@@ -37,6 +37,14 @@ class Cloud:
         cloud._atoms = {a: values for a, values in self._atoms.items() if name not in a.names}
         return cloud
 
+    def untied(self, atoms: list[Atom]) -> Cloud:
+        """Each of these atoms takes its values from other points, as if it were a variable."""
+        cloud = Cloud(self.columns, self.size)
+        for shift, atom in enumerate(atoms, 1):
+            column = self._atom(atom)
+            cloud._atoms[atom] = column[shift:] + column[:shift]
+        return cloud
+
     def only(self, kept: list[int]) -> Cloud:
         if len(kept) == self.size:
             return self

@@ -113,6 +113,9 @@ class _Curve:
             raise _Failed
         if here and (not there or (start.value is None and end.value is not None)):
             start, end, side = end, start, -side
+        is_zero_end = not self.value(start, 0, 1)
+        if is_zero_end and not goal.context.knows((self.x - start) * side, goal.sign):
+            raise _Failed
         if plan := self._expanded(goal, start, end, side):
             return plan
         width = number(b - a)

@@ -47,7 +47,6 @@ def by_means(goal: Goal, scene: Scene, budget: Budget) -> Plan | None:
         # Multiplying the goal by something rational does not make it any easier.
         if (key := (len(cone.values), *(radical.root for radical in radicals))) in scene.tried:
             continue
-        scene.tried.add(key)
         divisor = _divisor(goal, radicals) if radicals and not rest.terms else ONE
         if divisor == ONE:
             plan = _bounded(goal, cone, budget)
@@ -56,8 +55,9 @@ def by_means(goal: Goal, scene: Scene, budget: Budget) -> Plan | None:
                 goal, "multiply", terms=[divisor, goal.poly * _inverse(divisor)], powers=[1, 1]
             )
             plan = plan.finish(partial(_bounded, cone=cone, budget=budget))
-        if plan:
+        if plan or budget.left < 0:
             return plan
+        scene.tried.add(key)
     return None
 
 

@@ -73,11 +73,7 @@ class Scaled:
 def scaled(statement: Statement) -> Scaled | None:
     """The scaled statement, if exactly one given is not homogeneous and it has two degrees."""
     names = statement.variables
-    if statement.integers or not 2 <= len(names) <= 6:
-        return None
     relations = [relation for formula in statement.given for relation in formula.relations]
-    if not any(len(variables(*_sides(relation))) == len(names) for relation in relations):
-        return None
     context = context_of(statement)
     gaps = [builder(context).relation(relation, {})[0] for relation in relations]
     uneven = [i for i, gap in enumerate(gaps) if degree_of(gap) is None]

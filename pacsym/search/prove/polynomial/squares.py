@@ -11,7 +11,7 @@ from pacsym.kernel.normal.context import Fact
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import ONE, Poly
 from pacsym.search.prove.plans import Plan
-from pacsym.search.prove.polynomial.cones import unknowns
+from pacsym.search.prove.polynomial.cones import may_be_algebraic, unknowns
 from pacsym.search.prove.polynomial.summands import Summand, as_sum, relevant_facts
 from pacsym.search.prove.scene import Budget, Scene
 
@@ -24,9 +24,7 @@ def by_squares(goal: Goal, scene: Scene, budget: Budget) -> Plan | None:
         return None
     facts = relevant_facts(goal, scene, _MOST_LINKS)
     letters = list(dict.fromkeys(u for p in (goal.poly, *dict(facts)) for u in unknowns(p)))
-    # A function of the variables is tied to them by more than any polynomial says.
-    kinds = {atom.kind for atom, _ in powers if atom.names}
-    if len(letters) > _MOST_UNKNOWNS or (kinds - {"var", "base"} and not scene.links):
+    if len(letters) > _MOST_UNKNOWNS or not may_be_algebraic(goal, scene):
         return None
     try:
         from pacsym.search.prove.polynomial.semidefinite import Block, decompose

@@ -1,6 +1,7 @@
 // A search for a theorem's name puts its notebook first. conf.py sets THEOREMS from theorems.toml.
 
-addEventListener("DOMContentLoaded", () => {
+// Sphinx's own listener, which runs the search, is added to the document after this one.
+document.addEventListener("DOMContentLoaded", () => {
   const stemmer = new Stemmer();
   const stems = (text) =>
     splitQuery(text.toLowerCase())

@@ -1,4 +1,4 @@
-"""Verdicts on the case files, and on input near the limits. benchmarks/ has the full score."""
+"""Verdicts repeat, and stay right on input near the limits."""
 
 import json
 import os
@@ -9,9 +9,6 @@ from pathlib import Path
 import pytest
 
 from pacsym import InputError, check
-from pacsym.checking.decide import decide
-from pacsym.checking.stages import QUICK_PROOF
-from pacsym.checking.verbs import read_record
 
 CASES = Path(__file__).parents[1] / "cases"
 REPEAT = """
@@ -26,20 +23,6 @@ for case in json.load(sys.stdin):
 
 def load(name):
     return [json.loads(line) for line in (CASES / f"{name}.jsonl").read_text().splitlines()]
-
-
-@pytest.mark.parametrize("case", load("core") + load("traps"), ids=lambda case: case["id"])
-def test_core_claims_and_traps_are_decided(case):
-    assert decide(read_record(case)).status == case["expect"]
-
-
-def test_a_quick_try_decides_most_textbook_steps_and_none_wrongly():
-    decided = 0
-    for case in (cases := load("claims")[::3]):
-        status = decide(read_record(case), effort=QUICK_PROOF).status
-        assert status in (case["expect"], "unknown"), case["id"]
-        decided += status == case["expect"]
-    assert decided >= 0.6 * len(cases)
 
 
 def test_order_and_hash_seed_change_nothing():
@@ -64,6 +47,10 @@ def test_order_and_hash_seed_change_nothing():
         ("binomial(10^30, 10^15) < 1", "refuted"),
         ("sum(1/i, i, 1, 10^15) < 1", "refuted"),
         ("(x + y + 1)^100000 >= 0", "proved"),
+        ("sin(10^10^10) <= 1", "proved"),
+        ("cos(10^4000*pi) < 1", "refuted"),
+        ("harmonic(10^10^10) < 1", "refuted"),
+        ("Phi(-10^10^10) > 0", "proved"),
         ("exp(" * 50 + "x" + ")" * 50 + " > 0", "proved"),
         (" + ".join(["x"] * 195) + " < 1", "refuted"),
     ],

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -12,14 +12,15 @@ from typing import Any
 from flint import fmpq
 
 from pacsym.kernel.errors import Undecided
-from pacsym.kernel.language.functions import RECORDS
 from pacsym.kernel.language.sorts import TRUTH
-from pacsym.kernel.language.terms import SIGNS, Term, app, number
+from pacsym.kernel.language.terms import SIGNS, Num, Term, app, number
 from pacsym.kernel.models.model import Cell, Datum, Model, Table
 from pacsym.kernel.models.scalars import ONE, ZERO, Adviser, Real, Scalars, as_term
+from pacsym.kernel.numeric import evaluate
 from pacsym.kernel.numeric.numbers import OutsideDomain
 from pacsym.search.models.floats import TIE, estimate
 from pacsym.search.models.ground import Ground
+from pacsym.search.models.handoff import arity
 from pacsym.search.models.tape import Node, Unknown
 from pacsym.search.models.walk import State, Walk
 
@@ -86,19 +87,24 @@ def _plainer(unknown: Unknown, x: float) -> list[float]:
 class Extraction:
     """Raises Undecided, or OutsideDomain, if a number has no exact form that can be found."""
 
-    def __init__(self, ground: Ground, state: State) -> None:
+    def __init__(self, ground: Ground, state: State, known: Mapping[Node, Term]) -> None:
         self.ground, self.tape, self.state = ground, ground.tape, state
         self.scalars = Scalars(Adviser())
         self.exact: dict[Node, Real] = {}
         awkward = []
         for unknown in self.tape.unknowns:
-            if (near := _rational(state[unknown.node])) is not None:
+            if unknown.node in known:
+                value = evaluate.value(known[unknown.node])
+                self.exact[unknown.node] = value if isinstance(value, fmpq) else known[unknown.node]
+            elif (near := _rational(state[unknown.node])) is not None:
                 self.exact[unknown.node] = fmpq(*near.as_integer_ratio())
+            elif surd := _surd(state[unknown.node]):
+                self.exact[unknown.node] = surd
             else:
                 awkward.append(unknown)
         while awkward:
             solved = ((u, x) for u in awkward if (x := self._from_a_tie(u, awkward)) is not None)
-            unknown, value = next(solved, None) or (awkward[0], _guess(state[awkward[0].node]))
+            unknown, value = next(solved, None) or (awkward[0], _decimal(state[awkward[0].node]))
             self.exact[unknown.node] = value
             awkward.remove(unknown)
 
@@ -149,12 +155,7 @@ class Extraction:
                 a if op == "finite" or self.state[a] == self.state[node] else b, known
             )
         else:
-            count = (
-                len(RECORDS[op].parameters)
-                if op in RECORDS
-                else {"neg": 1, "e": 0, "pi": 0}.get(op, 2)
-            )
-            value = self.scalars.apply(op, *(self.real(x, known) for x in (a, b)[:count]))
+            value = self.scalars.apply(op, *(self.real(x, known) for x in (a, b)[: arity(op)]))
         known[node] = value
         return value
 
@@ -224,9 +225,19 @@ class Extraction:
         return self.datum(cell[0], column.slots.get(slot, self.tape.zero))
 
 
-def _guess(x: float) -> Real:
+def _surd(x: float) -> Term | None:
     square = Fraction(x * x).limit_denominator(1000)
     if math.isclose(square, x * x, rel_tol=1e-11):
         root = app("sqrt", number(square))
         return root if x > 0 else app("neg", root)
-    return fmpq(*Fraction(x).limit_denominator(10**9).as_integer_ratio())
+    for a, b in product(range(1, 13), range(-24, 25)):  # a root of a*x^2 + b*x = c
+        if abs((c := a * x * x + b * x) - round(c)) < 1e-11 and abs(c) < 1000:
+            middle = Fraction(-b, 2 * a)
+            root = app("sqrt", number(middle**2 + Fraction(round(c), a)))
+            return app("add" if x > middle else "sub", number(middle), root)
+    return None
+
+
+def _decimal(x: float) -> Real:
+    size = Num(Fraction(f"{abs(x):.10g}"))
+    return size if x > 0 else app("neg", size)

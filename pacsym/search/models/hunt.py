@@ -2,41 +2,36 @@
 
 from __future__ import annotations
 
-import math
 import random
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import count
 
 from pacsym.kernel.errors import Undecided
-from pacsym.kernel.language.functions import RECORDS
-from pacsym.kernel.language.sorts import REAL, signature
+from pacsym.kernel.language.sorts import signature
 from pacsym.kernel.language.terms import (
-    CONSTANTS,
-    OPERATORS,
-    SIGNS,
-    App,
-    Num,
     Statement,
     Term,
-    Var,
-    app,
 )
 from pacsym.kernel.models.judge import Judge
 from pacsym.kernel.models.model import Model
 from pacsym.kernel.numeric.evaluate import Finding
 from pacsym.kernel.numeric.numbers import OutsideDomain
+from pacsym.search import refute
+from pacsym.search.models import handoff
 from pacsym.search.models.advice import Prover
 from pacsym.search.models.extract import Extraction, simplified, ugliness
-from pacsym.search.models.floats import INF, TIE
+from pacsym.search.models.floats import INF, TIE, estimate
 from pacsym.search.models.ground import Ground
 from pacsym.search.models.shapes import Shape, Survey, smaller
+from pacsym.search.models.sizes import Sizes
 from pacsym.search.models.tape import Node, Tape, Unfit
 from pacsym.search.models.walk import State, Walk
 from pacsym.search.refute.estimate import Budget, Exhausted
 
-_STEPS = 14_000_000
+_STEPS = 12_000_000
+_MOST_HANDOFFS = 4
 # Tidying is paid for apart, so that a failure found with the last step is not lost.
 _TIDYING_STEPS = 250_000
 # After a model on which the claim has no value, the search goes on briefly for a false one.
@@ -61,13 +56,14 @@ class Found:
 
 class Hunt:
     def __init__(self, statement: Statement, effort: float, tidy: bool = True) -> None:
-        self.statement, self.tidy = statement, tidy
+        self.statement, self.effort, self.tidy = statement, effort, tidy
         self.survey = Survey(signature(statement), statement.integers)
         self.budget, self.adviser = Budget(_STEPS * effort), Prover(long_proofs=round(6 * effort))
         # Seeding by the budget keeps a longer search from repeating a shorter one.
         self.random = random.Random(int(self.budget.total))
         self.numerals = [float(x) for x in self.survey.numerals]
         self.undefined: Found | None = None
+        self.promising: list[tuple[Ground, Walk]] = []
         # By how much a claim must seem to fail, where the tape only estimates it.
         self.is_glance = effort < 0.1
         self.clearance = 5e-3 if self.is_glance else 5e-5
@@ -79,11 +75,41 @@ class Hunt:
         if not any(part.op in _NO_MODEL for part in self.survey.parts):
             with suppress(Exhausted, Unfit):
                 self._search()
+        if not (self.best or self.undefined or self.is_glance):
+            return self._by_the_scalar_refuter()
         return self.best[1] if self.best else self.undefined
 
+    def _by_the_scalar_refuter(self) -> Found | None:
+        """On the small tapes that came nearest, and on the smallest."""
+        small = [
+            (ground, walk)
+            for ground, walk in self.promising
+            if walk.best < 1 and len(ground.tape.unknowns) <= handoff.MOST_UNKNOWNS
+        ]
+        nearest = sorted(small, key=lambda pair: pair[1].best)
+        plainest = sorted(small, key=lambda pair: (pair[1].best > 0.05, len(pair[0].tape.nodes)))
+        tried: set[Statement] = set()
+        for ground, walk in (pair for both in zip(nearest, plainest, strict=True) for pair in both):
+            statement = handoff.as_scalar(tape := ground.tape, walk.best_state)
+            if statement is None or statement in tried:
+                continue
+            if len(tried) == _MOST_HANDOFFS:
+                break
+            tried.add(statement)
+            if point := refute.find_counterexample(statement, self.effort / 4 / _MOST_HANDOFFS):
+                state, self.budget.left = walk.best_state.copy(), _TIDYING_STEPS
+                names = {unknown.node: handoff.name_of(unknown.node) for unknown in tape.unknowns}
+                known = {node: point[name] for node, name in names.items() if name in point}
+                for node, term in known.items():
+                    state[node] = estimate(term, {})
+                walk.run(state, tape.program)
+                if found := self._judge(ground, state, known)[0]:
+                    return found
+        return None
+
     def _search(self) -> None:
-        sizes = _Sizes(self.survey, self.budget, self.random)
-        promising: list[tuple[Ground, Walk]] = []
+        sizes = Sizes(self.survey, self.budget, self.random)
+        promising = self.promising
         for turn in count():
             self.budget.spend(600)
             level = sum(turn >= before for before in _SHAPES_BEFORE_LEVEL)
@@ -144,7 +170,10 @@ class Hunt:
 
     def _confirm(self, ground: Ground, walk: Walk, state: State, finding: Finding) -> None:
         def will_do(tried: State) -> bool:
-            return self._seems(ground.tape, tried) == finding
+            # An estimate that only just fails is as likely a false alarm.
+            claim = ground.tape.claim
+            is_doubtful = claim in ground.tape.rough and tried[claim] > state[claim] / 2
+            return self._seems(ground.tape, tried) == finding and not is_doubtful
 
         plain, left = state, self.budget.left
         self.budget.left = _TIDYING_STEPS
@@ -182,10 +211,12 @@ class Hunt:
         else:
             self.refusals[finding] += 1
             if finding == "false":
-                self.clearance = min(2 * max(self.clearance, -state[ground.tape.claim]), 0.1)
+                self.clearance = min(2 * max(self.clearance, -state[ground.tape.claim]), 0.4)
         self.budget.spend(cost + spent)
 
-    def _judge(self, ground: Ground, state: State) -> tuple[Found | None, float]:
+    def _judge(
+        self, ground: Ground, state: State, known: Mapping[Node, Term] = {}
+    ) -> tuple[Found | None, float]:
         """What the kernel confirms, and the steps that asking cost."""
         calls, steps, found = self.adviser.calls, 100, None
         horizons = (
@@ -194,7 +225,7 @@ class Hunt:
             else (ground.shape.listed + 32 * bool(ground.survey.endless),)
         )
         with suppress(Undecided, OutsideDomain, RecursionError):
-            extraction = Extraction(ground, state)
+            extraction = Extraction(ground, state, known)
             for keep_null in (False, True)[: 1 + ground.shape.null_outcomes]:
                 for horizon in horizons:
                     self.adviser.failures = 0
@@ -210,72 +241,3 @@ class Hunt:
         return found, steps * _STEPS_PER_JUDGE_STEP + (
             self.adviser.calls - calls
         ) * _STEPS_PER_PROOF
-
-
-class _Sizes:
-    """Moves a shape's sizes until the givens that are about numbers alone can be met."""
-
-    def __init__(self, survey: Survey, budget: Budget, rng: random.Random) -> None:
-        self.survey, self.tape = survey, Tape(budget, 100_000)
-        self.unknowns: dict[str, Node] = {}
-        declared = (d.args for d in survey.signature.declarations if d.op == "nonempty")
-        self.nonempty = {name for names in declared for name in names}
-        for fact in survey.facts:
-            with suppress(LookupError):
-                self.tape.assume(self._node(fact))
-        self.walk = Walk(self.tape, rng, [])
-
-    def _node(self, term: Term) -> Node:
-        """Raises LookupError if the term is about more than numbers and the sizes of sets."""
-        signature, tape = self.survey.signature, self.tape
-        match term:
-            case Num(value):
-                return tape.number(value)
-            case App("card", (Var(name),)) if name in self.survey.sets:
-                self._unknown(name, True)
-                tape.assume(
-                    tape.apply(
-                        ">=", self.unknowns[name], tape.number(int(Var(name) in self.nonempty))
-                    )
-                )
-                return self.unknowns[name]
-            case Var(name) if (
-                signature.sorts.get(name, REAL) == REAL and name not in signature.random
-            ):
-                return self._unknown(
-                    name,
-                    name in self.survey.integers | (self.survey.structural - self.survey.rounded),
-                )
-            case App("in", (x, App("range", (low, high)))):
-                return self._node(app("and", app("<=", low, x), app("<=", x, high)))
-            case App(op, args) if (
-                op in (*SIGNS, "and", "or", "not", *OPERATORS, *CONSTANTS) or op in RECORDS
-            ):
-                nodes = list(map(self._node, args))
-                return tape.fold(op, nodes) if len(nodes) > 2 else tape.apply(op, *nodes)
-        raise LookupError
-
-    def _unknown(self, name: str, whole: bool) -> Node:
-        if name not in self.unknowns:
-            self.unknowns[name] = self.tape.unknown(name, "integer" if whole else "real")
-        return self.unknowns[name]
-
-    def fit(self, shape: Shape) -> None:
-        for name in self.survey.sets:
-            shape.sizes[name] = max(shape.sizes[name], int(Var(name) in self.nonempty))
-        wished = {
-            node: float(shape.sizes[name])
-            for name, node in self.unknowns.items()
-            if name in shape.sizes
-        }
-        if not wished:
-            return
-        self.walk.heat = min(shape.level, 2)
-        state = self.walk.settle(self.walk.start(wished), set(wished), patience=8)
-        if state is None:
-            raise Unfit
-        for name, node in self.unknowns.items():
-            if node in wished and math.isfinite(state[node]):
-                shape.sizes[name] = Fraction(state[node]).limit_denominator(1000)
-        if any(shape.sizes[name] > 64 for name in self.survey.sets):
-            raise Unfit

@@ -41,7 +41,7 @@ class Walk:
         for given in tape.givens:
             for unknown in self.inside(given):
                 self.load[unknown.node] += 3 if tape.nodes[given][0] in ("==", "or") else 1
-        self.best = INF
+        self.best, self.best_state = INF, State()
         self.equations = [given for given in tape.givens if _is_equation(*tape.nodes[given])]
 
     def _inside(self, node: Node) -> list[Unknown]:
@@ -365,7 +365,9 @@ class Walk:
                 new = self.score(tried)
                 idle = 0 if new < score - 0.1 * abs(score) and new > 1e-4 else idle
                 if new <= score or self.random.random() < 0.03:
-                    state, score, self.best = tried, new, min(self.best, new)
+                    state, score = tried, new
+                if new < self.best:
+                    self.best, self.best_state = new, tried
             if not self.tape.unknowns:
                 return
             idle, tried = idle + 1, None

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pacsym.checking.result import REPLAYED, Result
 from pacsym.kernel.errors import InputError, Rejected, Undecided
 from pacsym.kernel.language.terms import Statement
 
+if TYPE_CHECKING:
+    from pacsym.kernel.proof.certificate import Theorem
+
 
 def replayed(statement: Statement, certificate: dict[str, Any]) -> Result:
     """The only source of "proved" and "vacuous"."""
-    from pacsym.kernel.proof.certificate import replay
-
     try:
-        theorem = replay(certificate)
+        theorem, provisos = _replay(certificate)
     except Rejected as error:
         return Result("rejected", statement, str(error))
     except Undecided as error:
@@ -32,4 +33,18 @@ def replayed(statement: Statement, certificate: dict[str, Any]) -> Result:
         certificate=certificate,
         axioms=theorem.axioms,
         lemmas=theorem.lemmas,
+        provisos=provisos,
     )
+
+
+def _replay(certificate: dict[str, Any]) -> tuple[Theorem, tuple[str, ...]]:
+    from pacsym.kernel.proof.certificate import Theorem, replay
+
+    if "terms" not in certificate:
+        return replay(certificate), ()
+    from pacsym.kernel.logic import replay as upper
+    from pacsym.library.wide.store import named_lemmas
+
+    proved = upper.replay(certificate)
+    theorem = Theorem(proved.statement, proved.vacuous, proved.axioms, named_lemmas(certificate))
+    return theorem, proved.provisos

@@ -36,7 +36,7 @@ class Passage(str):
 
 
 def as_text(result: Result, repairs: _Repairs = ()) -> str:
-    head = f"{result.status}: {to_plain(result.statement.claim)}"
+    head = f"{result.status}{_provided(result, str)}: {to_plain(result.statement.claim)}"
     model = _model(result, str, _aligned)
     details = _details(
         result, repairs, "\n".join(model).replace("\n", "\n    "), to_plain, str, str
@@ -45,12 +45,21 @@ def as_text(result: Result, repairs: _Repairs = ()) -> str:
 
 
 def as_markdown(result: Result, repairs: _Repairs = ()) -> str:
-    mark = _MARKS.get(result.status, "✗")
-    head = f"**{mark} {result.status.capitalize()}:** {_maths(result.statement.claim)}"
+    mark, provided = _MARKS.get(result.status, "✗"), _provided(result, _code)
+    head = f"**{mark} {result.status.capitalize()}{provided}:** {_maths(result.statement.claim)}"
     model = "\n\n".join(_model(result, _code, _markdown_table))
     indented = re.sub(r"\n(?=.)", "\n  ", model) + "\n" * ("\n" in model)
     details = _details(result, repairs, indented, _maths, _escape, _code)
     return "\n".join([head, "", *(f"- {line}" for line in details)]).rstrip()
+
+
+def _provided(result: Result, code: Callable[[str], str]) -> str:
+    pieces = (text.partition(" is finite") for text in result.provisos)
+    listed = [
+        f"{code(mean)} is finite{ranges and ' ' + code(ranges.strip())}"
+        for mean, _, ranges in pieces
+    ]
+    return f", if {' and '.join(listed)}" if listed else ""
 
 
 def as_json(result: Result) -> dict[str, Any]:
@@ -65,6 +74,7 @@ def as_json(result: Result) -> dict[str, Any]:
         "seconds": round(result.seconds, 4),
         "axioms": list(result.axioms),
         "lemmas": list(result.lemmas),
+        "provisos": list(result.provisos),
         "stuck": result.stuck,
         "stopped": result.stopped,
     }

@@ -33,6 +33,8 @@ class Result:
     seconds: float = field(default=0.0, compare=False)
     # The counterexample to a statement of the wider language.
     model: Model | None = field(default=None, hash=False)
+    # The means that a proof takes to be finite, each as "E[X^2] is finite".
+    provisos: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return self.status == "proved"

@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 
 from pacsym.checking.model_evidence import judge_model
+from pacsym.checking.replaying import replayed
 from pacsym.checking.result import Result
 from pacsym.kernel.language.terms import Statement
+from pacsym.library.wide.scripts import Line
 from pacsym.search import models
 from pacsym.search.hints import Hints
+from pacsym.search.refute import FALSE
+from pacsym.syntax.plain import to_plain
 from pacsym.syntax.sorting import checked_signature
 
 _UNDECIDED = "neither a proof nor a counterexample was found"
 # The efforts of the search for a model and of the search for a proof, turn by turn.
-_TURNS = ((models.GLANCE, 0.1), (0.2, 1.0), (1.0, 0.0))
+_TURNS = ((models.GLANCE, 0.15), (0.2, 1.0), (1.0, 0.0))
+_VACUITY = 0.01
 
 
 class WideStages:
@@ -46,4 +53,47 @@ class WideStages:
             return None
 
     def prove(self, effort: float) -> Result | None:
-        return None
+        result = self._prove(self.statement, _outline(self.hints), effort)
+        if result and self.statement.given and not self._has_example():
+            return result if (vacuous := self._contradiction()) is None else vacuous
+        return result
+
+    def _has_example(self) -> bool:
+        with suppress(Exception):
+            return models.find_example(self.statement, models.GLANCE) is not None
+        return False
+
+    def _contradiction(self) -> Result | None:
+        """Steps that derive a contradiction from the givens prove any claim under them."""
+        absurd = self._prove(replace(self.statement, claim=FALSE), [], _VACUITY * self.effort)
+        if absurd is None or absurd.certificate is None or absurd.provisos:
+            return None
+        found = replayed(
+            self.statement, absurd.certificate | {"claim": to_plain(self.statement.claim)}
+        )
+        return found if found.status == "vacuous" else None
+
+    def _prove(self, statement: Statement, outline: list[Line], effort: float) -> Result | None:
+        try:
+            from pacsym.search.logic.prover import prove
+
+            attempt = prove(statement, outline, effort=effort)
+            result = (
+                None if attempt.certificate is None else replayed(statement, attempt.certificate)
+            )
+        except MemoryError:
+            raise
+        except Exception as error:
+            self.faults.append(f"the proof search failed with {error!r}")
+            return None
+        self.stuck = attempt.stuck if statement is self.statement else self.stuck
+        if result is not None and result.certificate is None:
+            self.faults.append(f"the kernel did not accept a proposed proof: {result.reason}")
+            return None
+        return result
+
+
+def _outline(hints: Hints) -> list[Line]:
+    """Bounds are proved in turn, and then the claim in each of the cases."""
+    bounds = [Line("have", to_plain(bound)) for bound in hints.bounds]
+    return [*hints.outline, *bounds, *(Line("case", to_plain(case)) for case in hints.cases)]

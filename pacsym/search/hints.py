@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pacsym.kernel.language.terms import Formula, Relation, Term
+from pacsym.library.wide.scripts import Line
 
 # A certificate, and the value of each variable of the statement that it proves.
 Application = tuple[dict[str, Any], dict[str, Term]]
@@ -25,6 +26,8 @@ class Hints:
     applications: tuple[Application, ...] = ()
     # A last case split, with hints of their own for the two sides.
     fork: Fork | None = None
+    # For a statement of the wider language: the lines of a proof, whose gaps the search fills.
+    outline: tuple[Line, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ def replay(certificate: object, depth: int = 0) -> Theorem:
     if depth > limits.LEMMA_DEPTH:
         raise InputError(f"the certificate nests lemmas more than {limits.LEMMA_DEPTH} deep")
     lemmas = {
-        typed(name, str, "a lemma's name"): _replay_lemma(_as_json(lemma), depth + 1)
+        typed(name, str, "a lemma's name"): _replay_lemma(as_json(lemma), depth + 1)
         for name, lemma in typed(fields.get("lemmas", {}), dict, '"lemmas"').items()
     }
     inferences = list(walk(fields, {name: lemma.statement for name, lemma in lemmas.items()}))
@@ -81,7 +81,7 @@ def _replay_lemma(text: str, depth: int) -> Theorem:
     return replay(json.loads(text), depth)
 
 
-def _as_json(lemma: object) -> str:
+def as_json(lemma: object) -> str:
     try:
         return json.dumps(lemma)
     except (TypeError, ValueError):

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.parser import parse_formula, parse_name
+from pacsym.kernel.language.parser import declared_functions, parse_formula, parse_name
 from pacsym.kernel.language.terms import Statement
 
 FORMATS = (1, 2)
@@ -18,7 +18,9 @@ def statement_of(certificate: Mapping[str, Any]) -> Statement:
     version = certificate.get("format")
     if type(version) is not int or version not in FORMATS:
         raise InputError('the certificate\'s "format" is not 1 or 2, those that this release reads')
-    formula, name = (partial(read, format1=version == 1) for read in (parse_formula, parse_name))
+    declared = declared_functions(each(certificate.get("given"), str, '"given"'))
+    formula = partial(parse_formula, declared=declared, format1=version == 1)
+    name = partial(parse_name, format1=version == 1)
     return Statement(
         formula(typed(certificate.get("claim"), str, '"claim"')),
         tuple(each(certificate.get("given"), formula, '"given"')),

@@ -34,6 +34,8 @@ class Attempt:
 
     certificate: Certificate | None = None
     stuck: str | None = None
+    # The steps that a search used in vain. A goal that sample points refute takes next to none.
+    spent: float = STEPS
 
 
 def prove(
@@ -87,7 +89,7 @@ class Search:
         with suppress(OutOfSteps, Rejected, Undecided, RecursionError):
             if plan := preamble.run(hints):
                 return Attempt(certificate_of(statement, list(plan.in_order(engine.proof_of))))
-        return Attempt(stuck=_stuck(engine, preamble.awaited))
+        return Attempt(stuck=_stuck(engine, preamble.awaited), spent=steps - engine.steps_left)
 
     def _by_bounds(self, statement: Statement, steps: int) -> Certificate | None:
         for abstract in abstractions(statement) if self.library else ():

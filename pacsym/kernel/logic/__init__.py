@@ -1,0 +1,1 @@
+"""The layer above the scalar kernel: quantifiers, sums, expectations, integrals and sets."""

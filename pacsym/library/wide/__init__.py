@@ -1,0 +1,1 @@
+"""Lemmas of the wider language: their scripts in `topics/`, and their certificates in `built/`."""

@@ -1,0 +1,1 @@
+"""The search for a proof of a statement of the wider language. `prover.py` is the way in."""

@@ -1,0 +1,225 @@
+"""Linear arithmetic with each monomial as an unknown, on facts and on products of facts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from flint import fmpq
+
+from pacsym.kernel.logic import nodes
+from pacsym.kernel.logic.nodes import FALSE, ONE, TRUE, Node
+from pacsym.search.logic.context import Context
+from pacsym.search.logic.facts import Fact, assume, by_logic, discharge, part
+from pacsym.search.logic.scalars import law
+from pacsym.search.logic.shapes import cofactor, literal
+from pacsym.search.prove.simplex import nonnegative_solution
+
+_MOST_ROWS = 90
+
+
+@dataclass(eq=False)
+class Row:
+    """`term sign 0`: the multiplier times the terms of some relations, which `proofs` can prove."""
+
+    term: Node
+    sign: str
+    claims: tuple[Node, ...]
+    proofs: tuple[Callable[[], Fact | None], ...]
+    multiplier: Node = ONE
+
+    def times(self, other: Row) -> Row:
+        sign = ">" if self.sign == other.sign == ">" else ">="
+        joined = self.claims + other.claims, self.proofs + other.proofs
+        return Row(self.term * other.term, sign, *joined)
+
+
+def _row(claim: Node, proof: Callable[[], Fact | None]) -> Row | None:
+    found = literal(claim)
+    return Row(*found, (claim,), (proof,)) if found and found[1] != "!=" else None
+
+
+def _rows(context: Context, facts: Sequence[Fact]) -> Iterator[Row]:
+    for fact in facts:
+        if row := _row(fact.claim, lambda fact=fact: fact):  # type: ignore[misc]
+            if row.sign == ">" and _seems_whole(context, row.term):
+                tight = partial(_tightened, context, fact, row.term)
+                row = _row(nodes.nonnegative(row.term - 1), tight) or row
+            yield row
+
+
+def _seems_whole(context: Context, term: Node) -> bool:
+    atoms = (nodes.integer(factor) for monomial, _ in term.terms for factor in monomial.factors)
+    return all(atom is TRUE or atom in context.known for atom in atoms)
+
+
+def _tightened(context: Context, fact: Fact, term: Node) -> Fact | None:
+    whole = context.prove(nodes.integer(term))
+    claim, lemma = nodes.nonnegative(term - 1), law("x >= 1", "x > 0", integers="x")
+    return whole and Fact("instance", [lemma, {"x": term}], [whole, fact], claim)
+
+
+def by_arithmetic(
+    context: Context, goal: Node, facts: Sequence[Fact], multiply: bool = False
+) -> Fact | None:
+    """The goal is a relation, or FALSE."""
+    if (found := literal(goal)) and found[1] == "==":
+        halves = (
+            by_arithmetic(context, nodes.nonnegative(t), facts, multiply)
+            for t in (found[0], -found[0])
+        )
+        return (
+            (first := next(halves))
+            and (second := next(halves))
+            and antisymmetry(goal, first, second)
+        )
+    supposed = [] if goal is FALSE else [assume(~goal)]
+    rows = list(_rows(context, [*supposed, *facts]))
+    rows = _useful(rows + _products(rows, len(supposed)) if multiply else rows)
+    context.search.spend(0.3 + len(rows) ** 2 / 150)
+    if not (weights := _weights(rows)):
+        return None
+    proofs = [proof() for row in weights for proof in row.proofs]
+    if None in proofs:
+        return None
+    table = [[row.multiplier * weight, *row.claims] for row, weight in weights.items()]
+    used = [proof for proof in proofs if proof and proof not in supposed]
+    if not any(supposed[0] in proof.used for proof in used if supposed):
+        return Fact("linear", [goal, table], used, goal)
+    absurd = Fact("linear", [FALSE, table], filter(None, proofs), FALSE)
+    return by_logic(goal, discharge(~goal, absurd))
+
+
+def antisymmetry(goal: Node, first: Fact, second: Fact) -> Fact:
+    return Fact(
+        "instance", [law("x == 0", "x >= 0", "x <= 0"), {"x": goal.args[0]}], [first, second], goal
+    )
+
+
+def _useful(rows: list[Row]) -> list[Row]:
+    """Drop each row with a monomial that no other row can cancel."""
+    while True:
+        above: dict[Node, int] = {}
+        below: dict[Node, int] = {}
+        for row in rows:
+            for monomial, weight in row.term.terms:
+                for side in (
+                    (above, below) if row.sign == "==" else (above if weight > 0 else below,)
+                ):
+                    side[monomial] = side.get(monomial, 0) + 1
+
+        def is_cancelled(
+            row: Row, above: dict[Node, int] = above, below: dict[Node, int] = below
+        ) -> bool:
+            if row.sign == "==":
+                return all(m is ONE or above[m] + below[m] > 2 for m, _ in row.term.terms)
+            return all(m is ONE or m in (below if c > 0 else above) for m, c in row.term.terms)
+
+        if len(kept := list(filter(is_cancelled, rows))) == len(rows):
+            return kept[:_MOST_ROWS]
+        rows = kept
+
+
+def _weights(rows: list[Row]) -> dict[Row, fmpq]:
+    """Farkas' lemma: weights that add the rows up to a falsehood."""
+    if not rows:
+        return {}
+    columns = [(row, turn) for row in rows for turn in ((1, -1) if row.sign == "==" else (1,))]
+    places = {m: None for row in rows for m, _ in row.term.terms} | {ONE: None}
+    matrix = {
+        monomial: [fmpq(0)] * len(columns) + [fmpq(int(monomial is ONE))] for monomial in places
+    }
+    for k, (row, turn) in enumerate(columns):
+        for monomial, weight in row.term.terms:
+            matrix[monomial][k] = weight * turn
+    strict = [*(fmpq(int(row.sign == ">")) for row, _ in columns), fmpq(1)]
+    solution = nonnegative_solution([*matrix.values(), strict], [fmpq(0)] * len(matrix) + [fmpq(1)])
+    weights: dict[Row, fmpq] = {}
+    for (row, turn), weight in zip(columns, solution or (), strict=False):
+        weights[row] = weights.get(row, 0) + weight * turn
+    return {row: weight for row, weight in weights.items() if weight}
+
+
+def _square(term: Node) -> Fact:
+    return Fact("instance", [law("x^2 >= 0"), {"x": term}], (), nodes.nonnegative(term * term))
+
+
+def _products(rows: list[Row], goals: int) -> list[Row]:
+    """Products that have a monomial of the goal, then those with a monomial of these."""
+    by_monomial: dict[Node, list[Row]] = {}
+    for row in rows:
+        for monomial, _ in row.term.terms:
+            by_monomial.setdefault(monomial, []).append(row)
+    made: dict[Node, Row] = {row.term: row for row in rows}
+    wanted = [m for row in rows[: goals or None] for m, _ in row.term.terms]
+    wanted += [
+        m
+        for row in rows
+        if any(m in wanted for m, _ in row.term.terms if m is not ONE)
+        for m, _ in row.term.terms
+    ]
+    seen = {ONE}
+    for _ in range(3):
+        new: list[Row] = []
+        for monomial in dict.fromkeys(wanted):
+            if monomial not in seen and len(made) + len(new) < 4 * _MOST_ROWS:
+                seen.add(monomial)
+                new += _with_monomial(monomial, by_monomial)
+        new = [row for row in new if made.setdefault(row.term, row) is row]
+        wanted = [monomial for row in new for monomial, _ in row.term.terms]
+    return list(made.values())[len({row.term for row in rows}) :]
+
+
+def _with_monomial(monomial: Node, by_monomial: dict[Node, list[Row]]) -> Iterator[Row]:
+    if sign := _sign_row(monomial, by_monomial):
+        yield sign
+    for divisor, rows in by_monomial.items():
+        if divisor is ONE or (rest := cofactor(monomial, divisor)) in (None, ONE):
+            continue
+        assert rest
+        sign = _sign_row(rest, by_monomial)
+        others = [
+            row
+            for row in by_monomial.get(rest, ())
+            if row.sign != "==" and len(row.term.weights) < 4
+        ]
+        for row in rows:
+            if row.sign == "==":
+                yield Row(row.term * rest, "==", row.claims, row.proofs, rest)
+            else:
+                yield from map(
+                    row.times, [*others[:4], *([sign] if sign and rest.op == "*" else [])]
+                )
+
+
+def _sign_row(monomial: Node, by_monomial: dict[Node, list[Row]]) -> Row | None:
+    """The monomial's sign, from the signs of its factors and from squares."""
+    found = Row(ONE, ">", (), ())
+    factors = list(monomial.factors)
+    while factors:
+        factor = factors.pop()
+        signs = [
+            row
+            for row in by_monomial.get(factor, ())
+            if len(row.term.weights) < 2 and row.sign != "=="
+        ]
+        if signs:
+            found = found.times(min(signs, key=lambda row: row.sign))
+        elif factor in factors:
+            factors.remove(factor)
+            square = _row(nodes.nonnegative(factor * factor), partial(_square, factor))
+            assert square
+            found = found.times(square)
+        else:
+            return None
+    return found
+
+
+def from_facts(context: Context, goal: Node, *facts: Fact) -> Fact | None:
+    """The goal by linear arithmetic on the relations among the conjuncts of these facts alone."""
+    for fact in facts:
+        if goal in fact.claim.conjuncts or fact.claim is FALSE or goal is TRUE:
+            return part(fact, goal)
+    conjuncts = [part(fact, claim) for fact in facts for claim in fact.claim.conjuncts]
+    return by_arithmetic(context, goal, conjuncts)

@@ -1,0 +1,169 @@
+"""Replace one term of a goal by a bound on it: from a lemma, from a given, or term by term."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from pacsym.kernel.logic import nodes
+from pacsym.kernel.logic.nodes import ONE, ZERO, Node
+from pacsym.search.logic.bounds import bounds_in, direction
+from pacsym.search.logic.context import SETTLE, Context, remembered
+from pacsym.search.logic.facts import Fact
+from pacsym.search.logic.lemmas import applied, cost, matching
+from pacsym.search.logic.lifting import summed
+from pacsym.search.logic.pool import pool_for
+from pacsym.search.logic.scalars import law
+from pacsym.search.logic.shapes import (
+    BINDERS,
+    is_constant,
+    literal,
+    outer_parts,
+    parts,
+    signed,
+    size,
+    swapped,
+)
+
+# The tangents at 1 and at 0, by function and by the side on which they bound it.
+_TANGENTS = {
+    ("log", 1): ("log(x) <= x - 1", "x > 0"),
+    ("log", -1): ("log(x) >= 1 - 1/x", "x > 0"),
+    ("exp", -1): ("exp(x) >= 1 + x",),
+}
+
+
+class Bound(NamedTuple):
+    value: Node
+    prove: Callable[[], Fact | None]
+    cost: int = 1
+
+
+def _large_terms(goal: Node) -> list[Node]:
+    atoms = [
+        a
+        for a in outer_parts(goal)
+        if any(part.op in BINDERS for part in parts(a)) or (a.op == "at" and a.args)
+    ]
+    atoms = [a for a in atoms if a.op not in BINDERS or not is_constant(a.args[1])]
+    return sorted(atoms, key=lambda atom: (atom.op not in BINDERS, -size(atom)))[:5]
+
+
+@remembered
+def from_library(
+    context: Context, atom: Node, others: tuple[Node, ...]
+) -> tuple[tuple[Fact, int], ...]:
+    found = {}
+    for entry, values in matching(context, "on", atom, others):
+        if fact := applied(context, entry, values, SETTLE):
+            found[fact.claim] = fact, cost(entry)
+    return tuple(found.values())
+
+
+def _bounds(context: Context, atom: Node, side: int, goal: Node) -> Iterator[Bound]:
+    for fact, price in from_library(context, atom, outer_parts(goal)):
+        yield from (
+            Bound(value, partial(_itself, fact), price)
+            for value in bounds_in(context, atom, side, fact)
+        )
+    pool = pool_for(context, goal, SETTLE)
+    for fact in pool.relations if pool else ():
+        yield from (
+            Bound(value, partial(_itself, fact)) for value in bounds_in(context, atom, side, fact)
+        )
+    if (tangent := _TANGENTS.get((atom.op, side))) and (
+        below := context.cite(law(*tangent), x=atom.args[0])
+    ):
+        yield from (
+            Bound(v, partial(_itself, below)) for v in bounds_in(context, atom, side, below)
+        )
+    if atom.op == "sum":
+        yield from _termwise(context, atom, side)
+
+
+def _itself(fact: Fact) -> Fact:
+    return fact
+
+
+def _termwise(context: Context, atom: Node, side: int) -> Iterator[Bound]:
+    domain, body = atom.args
+    inner, x = context.inside(domain)
+    term, newest = body(x), len(context.search.domains)
+    for part in (
+        part for part in reversed(outer_parts(term)) if x.label in part.names and part is not x
+    ):
+        if not (way := direction(inner, term, part)):
+            continue
+        for bound in islice(_bounds(inner, part, side * way, nodes.nonnegative(term)), 6):
+            later = list(context.search.domains)[newest:]
+            if (bound.value is not ZERO or len(term.factors) > 1) and all(
+                y is x or y in context.locals or y not in parts(bound.value) for y in later
+            ):
+                new = nodes.abstract(x, swapped(term, {part: bound.value}))
+                prove = partial(_lifted, context, atom, new, side, bound)
+                yield Bound(nodes.binder("sum", domain, new), prove, bound.cost)
+
+
+def _lifted(context: Context, atom: Node, new: Node, side: int, bound: Bound) -> Fact | None:
+    inner, x = context.inside(domain := atom.args[0])
+    each = nodes.nonnegative((new(x) - atom.args[1](x)) * side)
+    if not (used := bound.prove()) or not (fact := inner.having(used).prove(each, SETTLE)):
+        return None
+    if any(w.depth >= inner.depth and w.variable.names <= each.names for w in fact.witnesses):
+        return None
+    pieces = [(ONE * side, new), (ONE * -side, atom.args[1])]
+    return summed(context.having(inner.leave(fact)), domain, pieces, 0)
+
+
+def by_bound(context: Context, goal: Node, level: int) -> Fact | None:
+    term, sign = literal(goal) or (ZERO, "")
+    for atom in _large_terms(goal) if ">" in sign else ():
+        way, seen = direction(context, term, atom), {atom}
+        for side in (-way,) if way else (1, -1):
+            for bound in islice(_bounds(context, atom, side, goal), 10):
+                if bound.value not in seen and (
+                    fact := _through(context, goal, atom, bound, level)
+                ):
+                    return fact
+                seen.add(bound.value)
+    return None
+
+
+def _through(context: Context, goal: Node, atom: Node, bound: Bound, level: int) -> Fact | None:
+    term, sign = literal(goal) or (ZERO, "")
+    new = swapped(term, {atom: bound.value})
+    context.search.spend(2)
+    if not (fact := bound.prove()):
+        return None
+    # The bound's own conditions, such as that its logarithms are defined, may be needed too.
+    beside = [
+        Fact("logic", [c, c], [fact], c) for c in fact.claim.conjuncts if atom not in parts(c)
+    ]
+    free = context.mode.get("free", 0) + (not bound.cost)
+    inner = context.having(*beside, free=free) if not bound.cost else context.having(*beside)
+    for wanted in dict.fromkeys((sign, ">=" if _is_strict(fact, atom) else sign)):
+        context.search.progress += 1
+        try:
+            rest = inner.prove(signed(new, wanted), max(level - (bound.cost or free > 3), SETTLE))
+        finally:
+            context.search.progress -= 1
+        if rest and (proof := context.having(fact, rest).prove(goal, SETTLE)):
+            return proof
+    return None
+
+
+def _is_strict(fact: Fact, atom: Node) -> bool:
+    return any(claim.op == "not" and atom in parts(claim) for claim in fact.claim.conjuncts)
+
+
+def with_lemmas(context: Context, goal: Node, level: int) -> Fact | None:
+    """Add what the library says of the goal's terms: all of it, and then one lemma at a time."""
+    atoms = _large_terms(goal)
+    facts = [fact for atom in atoms for fact, _ in from_library(context, atom, outer_parts(goal))]
+    facts = [fact for fact in dict.fromkeys(facts) if context.having(fact) is not context]
+    for chosen in [facts] * (len(facts) > 1) + [[fact] for fact in facts[:6]]:
+        if proof := context.having(*chosen).prove(goal, SETTLE if level < 4 else 2):
+            return proof
+    return None

@@ -1,0 +1,90 @@
+"""Induction on an integer that ends a range or indexes an entry, up to its value in the goal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from pacsym.kernel.logic import nodes
+from pacsym.kernel.logic.nodes import Node
+from pacsym.kernel.logic.rules import RULES, without
+from pacsym.search.logic.context import SETTLE, Context
+from pacsym.search.logic.facts import Fact, by_logic
+from pacsym.search.logic.shapes import parts
+from pacsym.search.logic.steps import by_cases, specialised
+
+
+def inducted(
+    context: Context,
+    domain: Node,
+    claim: Node,
+    step: Callable[[Context, Node], Fact | None],
+    stem: str = "",
+) -> Fact | None:
+    """The claim on all the domain. `step` proves it at a member, where it holds at those before."""
+    premise, conclusion = RULES["induction"](domain, claim)
+    inner, x = context.inside(domain, stem or "k")
+    if domain.op == "subsets":
+        earlier = nodes.over("all", x, lambda element: claim(without(x, element)))
+    else:
+        earlier = nodes.over("all", nodes.between("range", domain.args[0], x - 1), claim)
+    supposed = inner.supposing(earlier)
+    if not (fact := step(supposed, x)):
+        return None
+    each = inner.leave(supposed.leave(fact, claim(x)))
+    return Fact("induction", [domain, claim], [by_logic(premise, each)], conclusion)
+
+
+def base_and_step(
+    context: Context, x: Node, start: Node, claim: Node, prove: Callable[[Context], Fact | None]
+) -> Fact | None:
+    """Inside an induction on integers: the start, and then the rest from the integer before."""
+    assert context.supposed
+
+    def in_case(inner: Context) -> Fact | None:
+        if inner.supposed is is_first:
+            return prove(inner.retiring(context.own))
+        before = [specialised(inner, fact, x - 1) for fact in context.own.values()]
+        known = inner.having(*filter(None, before), unfold=x)
+        return prove(known)
+
+    is_first = nodes.zero(x - start)
+    later = ~nodes.nonnegative(start - x)
+    covered = context.prove(is_first | later)
+    return covered and by_cases(context, claim(x), (is_first, later), in_case, covered)
+
+
+def by_induction(context: Context, goal: Node, level: int) -> Fact | None:
+    if context.mode.get("unfold") and level < 4:
+        return None
+    places = [
+        arg for part in parts(goal) if part.op in ("at", "holds", "range") for arg in part.args
+    ]
+    variables = [v for place in places for v in parts(place) if v.op == "at" and not v.args]
+    for n in [v for v in dict.fromkeys(variables) if nodes.integer(v) in context.known][:2]:
+        claim = nodes.abstract(n, goal)
+        lows = [nodes.constant(k) for k in (2, 1, 0)]
+        lows += [
+            p.args[0] - 1
+            for p in parts(goal)
+            if p.op == "range" and not p.loose and n in parts(p.args[1])
+        ]
+        for start in [
+            low
+            for low in lows
+            if n.label not in low.names and context.prove(nodes.nonnegative(n - low))
+        ][:1]:
+
+            def step(
+                inner: Context, x: Node, start: Node = start, claim: Node = claim
+            ) -> Fact | None:
+                return base_and_step(
+                    inner,
+                    x,
+                    start,
+                    claim,
+                    lambda at: at.prove(claim(x), max(level - 1, SETTLE + 1)),
+                )
+
+            if every := inducted(context, nodes.between("range", start, n), claim, step):
+                return specialised(context, every, n)
+    return None

@@ -1,0 +1,151 @@
+"""A relation between sums, series, means or integrals, from one between their terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pacsym.kernel.logic import nodes
+from pacsym.kernel.logic.nodes import DOMAIN, END, NUMBER, ONE, OUTCOMES, ZERO, Node
+from pacsym.search.logic.arithmetic import antisymmetry, from_facts
+from pacsym.search.logic.context import GLANCE, SETTLE, Context
+from pacsym.search.logic.equations import rules_of
+from pacsym.search.logic.facts import TRIVIAL, Fact
+from pacsym.search.logic.pool import pool_for
+from pacsym.search.logic.shapes import (
+    UNIT,
+    combined,
+    is_constant,
+    linear_in,
+    literal,
+    outer_parts,
+    positive,
+    signed,
+    size,
+    sums_over,
+    swapped,
+    unknowns,
+)
+from pacsym.search.logic.steps import solved
+
+Pieces = list[tuple[Node, Node]]
+
+
+def domains_of(term: Node) -> list[Node]:
+    """The domains of the sums that are factors of its monomials, that of the largest first."""
+    sums = [f for monomial, _ in term.terms for f in monomial.factors if f.op == "sum"]
+    ordered = sorted(sums, key=size, reverse=True)
+    return list(dict.fromkeys(f.args[0] for f in ordered if not is_constant(f.args[1])))
+
+
+def total(domain: Node, pieces: Pieces) -> Node:
+    return sum((scale * nodes.binder("sum", domain, body) for scale, body in pieces), ZERO)
+
+
+def summed(
+    context: Context, domain: Node, pieces: Pieces, level: int, strict: bool = False
+) -> Fact | None:
+    """The total of the pieces is not negative, or is positive, since that is so term by term."""
+    body, goal = combined(pieces), signed(total(domain, pieces), ">" if strict else ">=")
+    if strict and domain is not OUTCOMES:
+        fact = (
+            context.cite("sum of positive terms", level, H=domain, a=body)
+            if domain.kind == NUMBER
+            else None
+        )
+    elif strict:
+        fact = context.cite("mean of a positive variable", level, X=body)
+    else:
+        fact = context.by("positive", domain, body, level=level)
+    split = fact and (context.by("additive", domain, pieces) if domain.kind == DOMAIN else TRIVIAL)
+    return fact and split and from_facts(context, goal, fact, split)
+
+
+def lift(context: Context, goal: Node, level: int) -> Fact | None:
+    term, sign = literal(goal) or (ZERO, "")
+    if sign == "==" and domains_of(term):
+        halves = (lift(context, nodes.nonnegative(t), level) for t in (term, -term))
+        return (
+            (first := next(halves))
+            and (second := next(halves))
+            and antisymmetry(goal, first, second)
+        )
+    for domain in domains_of(term)[:2] if ">" in sign else ():
+        pieces, rest = sums_over(term, domain)
+        for spread in _spreads(context, domain, rest):
+            left = rest - total(domain, spread)
+            for is_strict in (False, True) if sign == ">" else (False,):
+                remainder = signed(left, ">=" if is_strict else sign)
+                # The cheaper half goes first.
+                if (
+                    (domains_of(left) or (context.prove(remainder, SETTLE)))
+                    and (fact := summed(context, domain, pieces + spread, level, is_strict))
+                    and (other := context.prove(remainder, level))
+                ):
+                    return from_facts(context, goal, fact, other)
+    return None
+
+
+def _spreads(context: Context, domain: Node, rest: Node) -> Iterator[Pieces]:
+    """Ways to share what stands outside the sums among their terms."""
+    if domain is OUTCOMES or rest is ZERO:
+        yield [(rest, UNIT)] * (rest is not ZERO)
+        return
+    if not any(end.kind == END for end in domain.args):
+        mass = context.simplify(nodes.binder("sum", domain, UNIT))[0]
+        for atom in (atom for atom, _ in mass.terms if atom is not ONE):
+            share, own = linear_in(rest, atom), linear_in(mass, atom)
+            if share and own and own[0].value and share[0] is not ZERO:
+                yield [(share[0] * (1 / own[0].value), UNIT)]
+                break
+        if context.prove(positive(mass)):
+            yield [(rest * nodes.inverse(mass), UNIT)]
+    yield []
+    for fact, atom, _ in rules_of(context):
+        if (
+            atom.op == "sum"
+            and atom.args[0] is domain
+            and (value := solved(atom, fact))
+            and context.prove(~nodes.zero(value[0]))
+        ):
+            yield [(rest * nodes.inverse(value[0]), atom.args[1])]
+
+
+def on_one_domain(context: Context, goal: Node, level: int) -> Fact | None:
+    """Write a sum over part of a domain as one over all of it, with an indicator."""
+    term, sign = literal(goal) or (ZERO, "")
+    domains = domains_of(term)[:3] if ">" in sign else []
+    for whole in domains:
+        facts, values = [], {}
+        for atom in (a for a in unknowns(term) if a.op == "sum" and a.args[0] is not whole):
+            if found := solved(atom, context.by("restrict", atom.args[0], whole, atom.args[1])):
+                values[atom] = found[0]
+                facts.append(found[1])
+        new = signed(swapped(term, values), sign)
+        if facts and (fact := context.prove(new, max(level - 1, SETTLE))):
+            return context.having(fact, *facts).prove(goal, SETTLE)
+    return None
+
+
+def summed_givens(context: Context, goal: Node, level: int) -> list[Fact]:
+    """Each fact about the terms of a sum in the goal, added up. Deep down, products of two too."""
+    found: dict[Node, Fact] = {}
+    for atom in (atom for atom in outer_parts(goal) if atom.op == "sum"):
+        inner, x = context.inside(domain := atom.args[0])
+        pool = pool_for(inner, nodes.nonnegative(atom.args[1](x)), GLANCE)
+        facts = (
+            [f for f in pool.relations if f.rule != "instance" and f.claim not in inner.own]
+            if pool
+            else []
+        )
+        facts = [f for f in facts if x.label in f.claim.names and not f.witnesses][:6]
+        relations = [
+            pair for pair in map(literal, (f.claim for f in facts)) if pair and pair[1] != "!="
+        ]
+        terms = [t for term, sign in relations for t in ([term, -term] if sign == "==" else [term])]
+        if level > 2 or domain is OUTCOMES:
+            bounds = [term for term, sign in relations if sign != "=="][:3]
+            terms += [p * q for k, p in enumerate(bounds) for q in bounds[:k]]
+        for term in terms:
+            if fact := context.by("positive", domain, nodes.abstract(x, term), level=SETTLE):
+                found[fact.claim] = fact
+    return list(found.values())

@@ -1,0 +1,149 @@
+"""From a statement of the wider language to a certificate."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from pacsym.kernel.errors import Rejected, Undecided
+from pacsym.kernel.language.parser import SHAPES
+from pacsym.kernel.language.sorts import Signature, signature
+from pacsym.kernel.language.terms import Statement, Var
+from pacsym.kernel.logic import nodes
+from pacsym.kernel.logic.meaning import Scope, hypotheses, shape
+from pacsym.kernel.logic.nodes import FALSE, Node
+from pacsym.kernel.logic.replay import FORMAT
+from pacsym.library.wide.scripts import Line
+from pacsym.library.wide.store import Entry, entries
+from pacsym.search.logic import chance
+from pacsym.search.logic.context import SETTLE, Context, OutOfSteps, Search
+from pacsym.search.logic.facts import Fact, assume, by_logic, discharge, without_witnesses, written
+from pacsym.search.logic.goals import solve
+from pacsym.search.logic.lemmas import always
+from pacsym.search.logic.outlines import Follower, Reader, Stuck
+from pacsym.search.logic.simplify import simplify
+from pacsym.search.logic.writing import Writer
+from pacsym.syntax.plain import to_plain
+
+STEPS = 12_000
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A certificate that the kernel has yet to replay, or the goal at which the search stuck."""
+
+    certificate: dict[str, Any] | None = None
+    stuck: str | None = None
+    # The line of the outline whose gap could not be filled.
+    line: Line | None = None
+
+
+def prove(
+    statement: Statement,
+    outline: Sequence[Line] = (),
+    *,
+    effort: float = 1.0,
+    library: Mapping[str, Entry] | None = None,
+    provisos: bool = True,
+) -> Attempt:
+    """Search within a budget of steps that `effort` scales, for each gap of the outline."""
+    names, steps = signature(statement), STEPS * effort
+    search = Search(
+        names, entries() if library is None else library, steps, solve, simplify, always, provisos
+    )
+    follower = Follower(steps)
+    try:
+        context = opening(search, statement)
+        fact = _of_claim(context, follower, outline)
+        fact, texts = _with_provisos(context, follower, fact)
+    except Stuck as stuck:
+        return Attempt(stuck=_shown(search, stuck.goal, bool(outline)), line=stuck.line)
+    except (OutOfSteps, Rejected, Undecided, RecursionError):
+        if outline and not provisos:
+            raise
+        return Attempt()
+    stated = {"claim": to_plain(statement.claim), "given": list(map(to_plain, statement.given))}
+    stated |= {"integers": list(statement.integers), "provisos": texts}
+    return Attempt({"format": FORMAT, **stated, **written(fact)})
+
+
+def opening(search: Search, statement: Statement) -> Context:
+    givens = nodes.conjunction(hypotheses(search.signature, statement.integers))
+    facts = list(map(assume, givens.conjuncts))
+    return _with_tangents(chance.with_copies(Context(search, facts)), search.signature)
+
+
+def _with_tangents(context: Context, names: Signature) -> Context:
+    """A convex function is easier to use by its supporting lines than by its definition."""
+    for declaration in (d for d in names.declarations if d.op in SHAPES[:2]):
+        for name in (arg.name for arg in declaration.args if isinstance(arg, Var)):
+            function = nodes.lam(lambda x, name=name: nodes.symbol(name, x))  # type: ignore[misc]
+            if fact := context.cite(f"supporting line of a {declaration.op} function", f=function):
+                context = context.retiring(shape(declaration.op, name).conjuncts, fact)
+    return context
+
+
+def _of_claim(context: Context, follower: Follower, outline: Sequence[Line]) -> Fact:
+    names = context.search.signature
+    scope = Scope(names)
+    whole, claim = scope.sentence(names.claim), scope.everywhere(lambda s: s.value(names.claim))
+    if outline:
+        return follower.follow(context, Reader(names), whole, outline)
+    defined = nodes.conjunction(part for part in whole.conjuncts if part not in claim.conjuncts)
+    try:
+        first = follower.gap(context, defined)
+        return Fact(
+            "logic", [whole, whole], [first, follower.gap(context.having(first), claim)], whole
+        )
+    except Stuck:
+        context.search.steps_left, stuck = follower.steps / 10, context.search.stuck
+        with suppress(OutOfSteps):
+            if absurd := context.prove(FALSE, SETTLE):
+                return absurd
+        context.search.stuck = stuck
+        raise
+
+
+def _with_provisos(context: Context, follower: Follower, fact: Fact) -> tuple[Fact, list[str]]:
+    """Drop each proviso that the others imply, and prove the terms of the rest to be defined."""
+    search, fact = context.search, without_witnesses(fact, 0)
+    search.may_assume = False
+
+    def left() -> list[Node]:
+        return [
+            claim
+            for claim in search.provisos
+            if claim in fact.assumptions and claim not in context.known
+        ]
+
+    for claim in (
+        sorted(left(), key=lambda claim: len(search.provisos[claim][0])) if len(left()) < 12 else ()
+    ):
+        search.steps_left = follower.steps / 20
+        with suppress(OutOfSteps):
+            if (
+                implied := context.having(
+                    *(assume(c) for c in left() if c is not claim), fresh=claim
+                ).prove(claim)
+            ) and claim not in implied.assumptions:
+                fact = without_witnesses(by_logic(fact.claim, discharge(claim, fact), implied), 0)
+    kept = left()
+    if fact.claim is not FALSE:
+        defined = follower.gap(
+            context, nodes.conjunction(search.provisos[claim][1] for claim in kept)
+        )
+        both = fact.claim & defined.claim
+        fact = without_witnesses(Fact("logic", [both, both], [fact, defined], both), 0)
+    return fact, sorted(search.provisos[claim][0] for claim in left())
+
+
+def _shown(search: Search, goal: Node, is_outlined: bool) -> str | None:
+    with suppress(Rejected, Undecided, RecursionError):
+        return to_plain(
+            Writer(search.signature).write(
+                goal if is_outlined or not search.stuck else search.stuck[1]
+            )
+        )
+    return None

@@ -1,0 +1,275 @@
+"""Proving a relation, or a contradiction: the order in which the tactics are tried."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from pacsym.kernel.logic import nodes
+from pacsym.kernel.logic.nodes import FALSE, ZERO, Node
+from pacsym.search.logic import chaining, induction, lifting, ranges
+from pacsym.search.logic.arithmetic import antisymmetry, by_arithmetic
+from pacsym.search.logic.context import GLANCE, SETTLE, Context, remembered
+from pacsym.search.logic.equations import rules_of
+from pacsym.search.logic.facts import Fact, by_logic, part
+from pacsym.search.logic.pool import Pool, pool_for, simplified
+from pacsym.search.logic.scalars import by_algebra, is_plain_sum, relevant
+from pacsym.search.logic.shapes import (
+    BINDERS,
+    is_disjunction,
+    literal,
+    outer_parts,
+    parts,
+    positive,
+    size,
+    unknowns,
+)
+from pacsym.search.logic.steps import by_cases, carried, split
+
+Tactic = Callable[[Context, Node, int], Fact | None]
+# The scalar prover's effort, at each level.
+_EFFORTS = (0, 0.02, 0.06, 0.2, 0.5)
+
+
+def relation(context: Context, goal: Node, level: int) -> Fact | None:
+    if level == GLANCE:
+        return _at_a_glance(context, goal)
+    inner = settled(context)
+    if (rewrite := inner.simplify(goal))[0] is not goal:
+        fact = inner.prove(rewrite[0], level)
+        fact = fact and carried(fact, goal, rewrite, goal)
+        # Simplifying can hide what a goal has term by term, or the shape of a lemma.
+        as_written = [lifting.lift, *[chaining.by_bound, chaining.with_lemmas] * (level > SETTLE)]
+        return fact or next(
+            filter(None, (tactic(inner, goal, level) for tactic in as_written)), None
+        )
+    if inner is not context:
+        return inner.prove(goal, level)
+    fact = next(filter(None, _attempts(context, goal, level)), None)
+    if not fact and goal is not FALSE and level == SETTLE:
+        search = context.search
+        if not search.stuck or search.progress > search.stuck[0]:
+            search.stuck = search.progress, goal
+    return fact
+
+
+def _at_a_glance(context: Context, goal: Node) -> Fact | None:
+    known = [fact for fact in context.facts if literal(fact.claim)]
+    if fact := by_arithmetic(context, goal, known):
+        return fact
+    is_plain = all(atom.op == "at" and not atom.args for atom in outer_parts(goal))
+    is_product = goal is not FALSE and any(
+        m.op == "*" and m.args for m, _ in (literal(goal) or (ZERO,))[0].terms
+    )
+    is_plain &= not any((~f.claim).op == "eq" and f.claim.names & goal.names for f in known)
+    if not is_plain or goal is FALSE:
+        if not (pool := pool_for(context, goal, GLANCE)):
+            return None
+        if fact := pool.found.get(goal) or pool.found.get(FALSE):
+            return part(fact, goal)
+        context, known = pool.context, pool.relations
+        if fact := by_arithmetic(context, goal, known):
+            return fact
+    term, sign = literal(goal) or (ZERO, "")
+    if sign == "!=":
+        facts = (context.prove(positive(t)) for t in (term, -term))
+        return (side := next(filter(None, facts), None)) and by_arithmetic(context, goal, [side])
+    if is_product and len(term.weights) < 4:
+        signs = (
+            _sign(context, factor) for m, _ in term.terms if m.op == "*" for factor in m.factors
+        )
+        return by_arithmetic(context, goal, [*known, *filter(None, signs)], multiply=True)
+    return None
+
+
+def _sign(context: Context, atom: Node) -> Fact | None:
+    claims = (test(t) for t in (atom, -atom) for test in (positive, nodes.nonnegative))
+    return next(filter(None, map(context.prove, claims)), None)
+
+
+@remembered
+def _settled(context: Context) -> Context:
+    if context.supposed and not context.variable:
+        # A case such as i >= k may leave only i == k, which simplifies more.
+        tight = (nodes.zero(claim.args[0]) for claim in context.own if claim.op == "ge")
+        if (inner := context.having(*filter(None, map(context.prove, tight)))) is not context:
+            return settled(inner)
+    rules = [rule.fact for rule in rules_of(context) if literal(rule.fact.claim)]
+    kept = {fact.claim for fact in rules} if not context.mode.get("plain") else set()
+    ground = [f for f in context.facts if _is_simplified(f.claim) and f.claim not in kept]
+    pairs = [(fact, simplified(context, fact)) for fact in ground]
+    changed = [(old, new) for old, new in pairs if new is not old]
+    added = [*(new for _, new in changed), *(f for f in rules if f.claim not in context.known)]
+    if not changed and not added:
+        return context
+    child = context.retiring((old.claim for old, _ in changed), *added)
+    # It simplifies as its parent does, so that its facts stay in the form that goals will have.
+    child.focus = frozenset()
+    child.memory[_settled.__wrapped__,] = child  # type: ignore[attr-defined]
+    return child
+
+
+def _is_simplified(claim: Node) -> bool:
+    is_compound = claim.op == "integer" and claim.args[0].op != "at"
+    return bool(literal(claim)) or is_disjunction(claim) or is_compound
+
+
+def settled(context: Context) -> Context:
+    """The context with its relations simplified."""
+    return _settled(context) or context
+
+
+def _attempts(context: Context, goal: Node, level: int) -> Iterator[Fact | None]:
+    if not (pool := pool_for(context, goal, SETTLE)):
+        return
+    if fact := pool.found.get(goal) or pool.found.get(FALSE):
+        yield part(fact, goal)
+    context, (term, sign) = pool.context, literal(goal) or (ZERO, "")
+    if level == SETTLE:
+        yield by_arithmetic(context, goal, pool.relations)
+    if tests := [atom for atom in unknowns(goal) if atom.op == "ind"]:
+        yield split(context, goal, min(tests, key=size).args[0], level)
+        return
+    values = [
+        f
+        for f in pool.disjunctions
+        if _is_near(f.claim, goal) and all((~c).op == "eq" for c in f.claim.args[0].args)
+    ]
+    if level == SETTLE:
+        yield by_arithmetic(context, goal, pool.relations, multiply=True)
+    if values and (fact := by_splitting(pool, goal, level, values)):
+        yield fact
+    has_binder = any(atom.op in BINDERS for atom in unknowns(goal))
+    if sign == "==" and has_binder:
+        yield _aligned(context, goal, level) if level > SETTLE else None
+        halves = (context.prove(nodes.nonnegative(t), level) for t in (term, -term))
+        yield (
+            (first := next(halves))
+            and (second := next(halves))
+            and antisymmetry(goal, first, second)
+        )
+    if sign == "!=" and has_binder:
+        side = context.prove(positive(term), level) or context.prove(positive(-term), level)
+        yield side and by_arithmetic(context, goal, [side])
+    if sign != "==":
+        yield lifting.lift(context, goal, level)
+    if not values and (level == SETTLE or not has_binder or not context.search.progress):
+        yield _by_algebra(pool, goal, level)
+    if not values:
+        yield by_splitting(
+            pool,
+            goal,
+            level,
+            [f for f in pool.disjunctions if goal is FALSE or _is_near(f.claim, goal)],
+        )
+    for least, tactic in TACTICS:
+        if level >= least:
+            yield tactic(context, goal, level)
+
+
+def _is_near(claim: Node, goal: Node) -> bool:
+    own = set(parts(goal))
+    atoms = [p for p in parts(claim) if p.op in ("at", "holds") and not p.loose]
+    return any(a in own for a in atoms if a.args) or any(
+        a in own for a in unknowns(claim) if not a.args
+    )
+
+
+def by_splitting(pool: Pool, goal: Node, level: int, choices: Sequence[Fact]) -> Fact | None:
+    """The cases of the smallest disjunction. The others are tried inside them."""
+    depth = pool.context.mode.get("splits", 0)
+    if not choices or depth > 3:
+        return None
+    fact = min(choices, key=lambda fact: size(fact.claim))
+    cases = [~case for case in fact.claim.args[0].args]
+    context = pool.context.having(splits=depth + 1)
+    return by_cases(context, goal, cases, lambda inner: inner.prove(goal, level), fact)
+
+
+def _by_algebra(pool: Pool, goal: Node, level: int) -> Fact | None:
+    """Ask with the nearest facts first. Sums that it can read are opened for it last."""
+    tried: list[list[Fact]] = []
+    for reach, most in ((0, 10), (2, 16)):
+        facts = relevant(goal, pool.relations, reach, most)
+        is_linear = all(
+            atom.op in ("at", "ind", *BINDERS)
+            and "*" not in (m.op for m, _ in literal(c)[0].terms if m.args)  # type: ignore[index]
+            for c in (goal, *(fact.claim for fact in facts))
+            if c is not FALSE
+            for atom in outer_parts(c)
+        )
+        if facts not in tried and not is_linear:
+            tried.append(facts)
+            if fact := by_algebra(pool.context, goal, facts, _EFFORTS[level]):
+                return fact
+    if any(map(is_plain_sum, unknowns(goal))):
+        simple = [f for f in pool.relations if not any(map(is_plain_sum, unknowns(f.claim)))]
+        inside = nodes.nonnegative(
+            sum((p for p in parts(goal) if p.op == "at" and not p.loose), ZERO)
+        )
+        return by_algebra(
+            pool.context, goal, relevant(inside, simple, 1, 12), _EFFORTS[level], True
+        )
+    return None
+
+
+def _aligned(context: Context, goal: Node, level: int) -> Fact | None:
+    if "ends" in context.mode and context.mode.get("aligned") is goal:
+        return None
+    related = [f.claim for f in context.facts if literal(f.claim) and f.claim.names & goal.names]
+    for ends in ranges.choices_of_ends(context, goal, *related):
+        if ends != context.mode.get("ends"):
+            inner = context.having(ends=ends)
+            new = inner.simplify(goal)[0]
+            if (new is not goal or settled(inner) is not inner) and (
+                fact := context.having(ends=ends, aligned=new).prove(
+                    goal, level if "ends" not in context.mode else level - 1
+                )
+            ):
+                return fact
+    return None
+
+
+def _with_summed_givens(context: Context, goal: Node, level: int) -> Fact | None:
+    if context.mode.get("summed"):
+        return None
+    facts = lifting.summed_givens(context, goal, level)
+    if not facts:
+        return None
+    inner = settled(context.having(*facts, summed=True))
+    return inner.prove(goal, max(level - 1, SETTLE)) or (
+        _aligned(inner, goal, SETTLE) if level == 2 else None
+    )
+
+
+def _from_a_fact(context: Context, goal: Node, level: int) -> Fact | None:
+    """For a goal with no sum of its own: contradict a fact that has one."""
+    if any(atom.op in BINDERS for atom in unknowns(goal)) or context.mode.get("turned"):
+        return None
+    inner = context.supposing(~goal) if goal is not FALSE else context
+    for fact in context.facts:
+        term, sign = literal(fact.claim) or (ZERO, "!=")
+        if (
+            sign != "!="
+            and lifting.domains_of(term)
+            and (goal is FALSE or not goal.names.isdisjoint(term.names))
+        ):
+            for opposite in (positive(term), positive(-term)) if sign == "==" else (~fact.claim,):
+                turned = inner.retiring([fact.claim]).having(turned=True, plain=sign == "==")
+                if proof := turned.prove(opposite, level - 1):
+                    absurd = by_arithmetic(inner, FALSE, [proof, fact])
+                    return absurd and (
+                        absurd if goal is FALSE else by_logic(goal, inner.leave(absurd))
+                    )
+    return None
+
+
+# Each with the least level at which it is tried.
+TACTICS: list[tuple[int, Tactic]] = [
+    (2, _aligned),
+    (2, chaining.by_bound),
+    (2, chaining.with_lemmas),
+    (2, _with_summed_givens),
+    (2, lifting.on_one_domain),
+    (2, induction.by_induction),
+    (2, _from_a_fact),
+]

@@ -1,0 +1,113 @@
+"""Rules of `simplify` for any sum, series, mean or integral."""
+
+from __future__ import annotations
+
+from pacsym.kernel.logic import nodes
+from pacsym.kernel.logic.meaning import COORDINATES
+from pacsym.kernel.logic.nodes import DOMAIN, NUMBER, ONE, ZERO, Node
+from pacsym.library.wide.store import Lemma
+from pacsym.search.logic.context import Context
+from pacsym.search.logic.facts import TRIVIAL
+from pacsym.search.logic.scalars import law
+from pacsym.search.logic.shapes import entries, linear_in, parts, quotient, without
+from pacsym.search.logic.steps import Rewrite, equation, solved, within
+
+
+def pieces(body: Node) -> list[list[Node]]:
+    """A function as constants times functions, with one for each product of varying factors."""
+    scales: dict[Node, Node] = {}
+    for monomial, weight in body.args[0].terms:
+        varying = nodes.product(f for f in monomial.factors if f.loose)
+        scale = nodes.product(f for f in monomial.factors if not f.loose) * weight
+        scales[varying] = scales.get(varying, ZERO) + scale
+    return [[scale, nodes.make("lam", "", [varying])] for varying, scale in scales.items()]
+
+
+def split_up(context: Context, node: Node) -> Rewrite | None:
+    """Linearity, which outside finite sums needs each part to exist."""
+    if node.op != "sum" or node.args[0].kind != DOMAIN or node.args[1].args[0].op != "+":
+        return None
+    return solved(node, context.by("additive", node.args[0], pieces(node.args[1])))
+
+
+def constant_exponential(context: Context, node: Node) -> Rewrite | None:
+    """Bring exp(c) out of a sum of exp(c + t), and make one exponential of a product of them."""
+    if node.op != "sum" or node.args[1].args[0].op == "+":
+        return None
+    _inner, x = context.inside(node.args[0])
+    found = [factor for factor in node.args[1](x).factors if factor.op == "exp"]
+    exponent = sum((factor.args[0] for factor in found), ZERO)
+    fixed = nodes.collect(pair for pair in exponent.terms if x.label not in pair[0].names)
+    if len(found) > 1:
+        old, values = found[0] * found[1], {"x": found[0].args[0], "y": found[1].args[0]}
+        new = nodes.function("exp", values["x"] + values["y"])
+    elif fixed is not ZERO:
+        old, values = found[0], {"x": fixed, "y": exponent - fixed}
+        new = nodes.function("exp", fixed) * nodes.function("exp", values["y"])
+    else:
+        return None
+    return with_factor(context, node, old, new, law("exp(x + y) == exp(x)*exp(y)"), values)
+
+
+def with_factor(
+    context: Context, node: Node, old: Node, new: Node, lemma: Lemma, values: dict[str, Node]
+) -> Rewrite | None:
+    """Replace a factor of a binder's body, at its arbitrary member, by a law."""
+    inner, x = context.inside(node.args[0])
+    rest, fact = quotient(node.args[1](x), old), inner.cite(lemma, **values)
+    if not rest or not fact:
+        return None
+    body = equation(rest * old, rest * new, (rest, old - new, fact))
+    return within(context, node, lambda at, arg: body if at is inner else (arg, TRIVIAL))
+
+
+def exchanged(context: Context, node: Node) -> Rewrite | None:
+    """Finite sums go outside means and integrals, and sums over coordinates go inside the rest."""
+    if node.op != "sum" or node.args[1].args[0].op == "+":
+        return None
+    domain, body = node.args
+    for factor in body.args[0].factors:
+        if factor.op == "sum" and factor.args[0].kind == NUMBER and not factor.args[0].loose:
+            other = factor.args[0]
+            if domain.kind == DOMAIN or (other is not domain and _rank(other) < _rank(domain)):
+                rest = nodes.make("lam", "", [without(body.args[0], factor)])
+                inside = nodes.make("lam", "", [factor.args[1]])
+                both = nodes.lam(lambda y: nodes.lam(lambda x: rest(x) * inside(x, y)))  # noqa: B023
+                return solved(node, context.by("exchange", other, domain, both))
+    return None
+
+
+def _rank(domain: Node) -> tuple[bool, int]:
+    return domain is COORDINATES, domain.key
+
+
+def one_apart(context: Context, node: Node) -> Rewrite | None:
+    """Where the terms simplify at all indices but one, as off a diagonal, set that one apart."""
+    if node.op != "sum" or node.args[0].kind != NUMBER or node.args[0] is COORDINATES:
+        return None
+    inner, x = context.inside(domain := node.args[0])
+    body = node.args[1](x)
+    for index in _special_indices(body, x):
+        if context.prove(nodes.member(index, domain)):
+            elsewhere = inner.supposing(~nodes.zero(x - index))
+            new, fact = elsewhere.simplify(body)
+            if new is not body and not fact.witnesses:
+                known = context.having(inner.leave(elsewhere.leave(fact, nodes.zero(body - new))))
+                values = {"H": domain, "a": node.args[1], "b": nodes.abstract(x, new), "k": index}
+                return solved(node, known.cite("sums that differ in one term", **values))
+    return None
+
+
+def _special_indices(body: Node, x: Node) -> list[Node]:
+    gaps = [f.args[0].args[0] for f in body.factors if f.op == "ind" and f.args[0].op == "eq"]
+    inside = [entry for part in parts(body) if part.op == "sum" for entry in entries(part)]
+    for first in inside:
+        for second in (entry for entry in inside if entry.label == first.label):
+            gaps += [
+                a - b
+                for a, b in zip(first.args, second.args, strict=False)
+                if not (a.loose or b.loose)
+            ]
+    lines = (linear_in(gap, x) for gap in dict.fromkeys(gaps))
+    found = (-line[1] * line[0] for line in lines if line and line[0] in (ONE, -ONE))
+    return [index for index in dict.fromkeys(found) if x.label not in index.names]

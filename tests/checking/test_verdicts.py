@@ -33,6 +33,6 @@ def status(case):
     return decide(statement).status
 
 
-@pytest.mark.parametrize("case", decided())
+@pytest.mark.parametrize("case", list(decided()))
 def test_a_claim_keeps_its_verdict(case):
     assert status(case) == case["expect"]

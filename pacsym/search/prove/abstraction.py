@@ -33,9 +33,11 @@ from pacsym.search.hints import Hints
 from pacsym.search.prove.forms import builder
 from pacsym.search.prove.plans import is_evident
 from pacsym.search.prove.preamble import context_of
+from pacsym.search.refute import find_counterexample
 
 _UNFOLDED = {name for name, record in SINCE_FORMAT_2.items() if record.definition}
 _MOST_CALLS = 4
+_GLANCE = 0.03
 
 
 class Abstraction(NamedTuple):
@@ -76,11 +78,12 @@ def abstractions(statement: Statement) -> Iterator[Abstraction]:
             context, lemma, values := dict(zip(_names(own), _arguments(chosen), strict=True))
         )
     ]
-    lemmas = dict.fromkeys(lemma for lemma, _ in uses)
-    for lemma in lemmas:
-        yield _abstracted(statement, calls, [use for use in uses if use[0] is lemma])
-    if len(lemmas) > 1:
-        yield _abstracted(statement, calls, uses)
+    groups = [[use for use in uses if use[0] is lemma] for lemma in dict(uses)]
+    for group in [*groups, uses] if len(groups) > 1 else groups:
+        abstract = _abstracted(statement, calls, group)
+        # A bound is often too weak only in a corner, which the prover's few samples miss.
+        if find_counterexample(abstract.statement, _GLANCE) is None:
+            yield abstract
 
 
 def _calls(*formulas: Formula) -> list[App]:

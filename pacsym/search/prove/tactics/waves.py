@@ -30,7 +30,7 @@ _MOST_TURNS = 8
 def _lemma(name: str) -> Lemma | None:
     """None while the library is still being built."""
     entry = store.lemmas().get(name)
-    return entry and Lemma(name, entry.statement, entry.certificate)
+    return Lemma(name, entry.statement, entry.certificate) if entry else None
 
 
 def identities(goal: Goal, scene: Scene) -> Iterator[Move]:

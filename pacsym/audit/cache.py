@@ -27,11 +27,13 @@ from pacsym.checking import decide as checking
 from pacsym.checking.evidence import judge_point
 from pacsym.checking.result import REPLAYED, Result
 from pacsym.checking.verdict import Verdict
+from pacsym.checking.wide import WideStages
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.parser import parse_term
 from pacsym.kernel.language.terms import Statement, Term, is_scalar
 from pacsym.runtime.files import write_file
 from pacsym.search import refute
+from pacsym.search.hints import Hints
 from pacsym.syntax.plain import to_plain
 
 MOST_ENTRIES = 50_000
@@ -97,6 +99,21 @@ def replays_with(statement: Statement, part: Statement, certificate: dict[str, A
 
 
 def decide(statement: Statement, effort: float) -> Verdict:
+    question = ("decide", statement, effort)
+    return _verdict(question, statement, lambda: checking.decide(statement, effort=effort))
+
+
+def prove(statement: Statement, effort: float) -> Verdict:
+    """For a wide statement that samples have not refuted, so that no model is sought."""
+
+    def work() -> Verdict:
+        found = WideStages(statement, Hints(), effort).prove(effort)
+        return Verdict.of(found) if found else Verdict("unknown", statement, "")
+
+    return _verdict(("prove", statement, effort), statement, work)
+
+
+def _verdict(question: object, statement: Statement, work: Callable[[], Verdict]) -> Verdict:
     def store(verdict: Verdict) -> object:
         return [verdict.status, verdict.certificate, _written(verdict.point), verdict.reason]
 
@@ -114,8 +131,7 @@ def decide(statement: Statement, effort: float) -> Verdict:
             raise ValueError("the evidence does not bear out the entry")
         return Verdict.of(verdict)
 
-    question = ("decide", statement, effort)
-    return recall(question, lambda: checking.decide(statement, effort=effort), store, confirm)
+    return recall(question, work, store, confirm)
 
 
 def find_counterexample(statement: Statement, effort: float) -> dict[str, Term] | None:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from pacsym.audit.read.macros import text_of
 from pacsym.audit.read.pieces import FORMULA, PARAGRAPH, Passage
 
 
@@ -33,8 +34,8 @@ _SUPPOSING = _words(
     rf"(?P<between>(?: {_WORD}){{0,4}}?):? (?:{_LIST}{FORMULA},? (?:and|or) (?:that )?)?$"
 )
 _REQUIRING = _words(
-    r"(?:wants?|needs?|require\w*|ensure|guarantee|such that|so that|s\.t|until|satisfy(?:ing)?|"
-    r"demand\w*|suffices|enough|whether|condition|solve|solving)\b(?: to have)?"
+    r"(?:wants?|(?<!also )needs?|require\w*|ensure|guarantee|such that|so that|s\.t|until|"
+    r"satisfy(?:ing)?|demand\w*|suffices|enough|whether|condition|solve|solving)\b(?: to have)?"
     rf"(?P<between>(?: {_WORD}| {FORMULA}){{0,3}}?)[.:]? $"
 )
 _FILLER = re.compile(
@@ -126,14 +127,39 @@ _CHANGING = _words(r"instead|replacing \S+ (?:by|with)|(?:opposite|other) (?:cas
 # Letters that stop being one real number each, with the words that say so.
 _SHIFTING = (
     (_words(r"from (?:one )?line to"), ("C", "c")),
-    (_words(r"complex (?:number|plane)|imaginary|Fourier|characteristic function"), ("i", "j")),
     (_words(r"matri(?:x|ces)"), ("I",)),
 )
-_LINEAR_ALGEBRA = re.compile(
-    r"(?i:matri[xcz]|eigenv|матриц)|矩阵|행렬|\b[A-Z]\^\{?T\b|\\top\b|\\intercal"
-)
 _AS_VARIABLE = re.compile(r"0(<|\\leq?)(e|\\pi)(<|\\le)|(e|\\pi)\\in(?!f|t)|\\pi$")
-_MATRICES = (*"AHIPQUVXZ", "Sigma", "Lambda")
+_UNIVERSAL = re.compile(r"(?i:\b(?:all|any|every|each|arbitrary|alle|tout|todo)\b)|\\forall")
+_HEDGING = _words(
+    r"sufficient|enough|large|small|eventually|as long as|provided|for some|suitabl|asymptotic|"
+    r"appropriate|choos|chosen|choice|pick|assum|suppos|holds? (?:if|when|for)|unless|whenever|"
+    r"hinreichend|genügend|assez|suffisamment|suficiente|достаточно|constant|induct|guess"
+)
+_UNSURE = _words(
+    r"(?:not?|never|cannot|neither|nor|would|could|might|if|when|whenever|unless|until|whether|"
+    r"where|which|mod|modulo|while|such that|so that|nicht|pas|wenn|si|не|если)\b[^,]*"
+    rf"{FORMULA}|\w+n't|violat|contradic|false|wrong|fail|instead|equation|constraint|condition|"
+    r"satisf|solv|solution|overflow|binary|base\b|field|xor|finite group|ring\b|floating|"
+    r"round|integer division|precision|convention|means?\b|invariant|wr[io]te|believ|think|claim"
+)
+_INTRODUCING = _words(r"(?:let|suppose|assume|consider|any|every|an?)\b(?!.*\bthe\b)")
+_SYMMETRY = _words(r"symmetr|rademacher|same distribution|identically|odd function|exchangeab")
+_SPECIAL_MATRICES = _words(
+    r"commut|diagonal|symmetric|orthog|orthon|unitary|invers|identity|project|definite|hermit|"
+    r"idempot|nilpot|covariance|eigen|normal|scalar|such that|satisf|suppose|assum"
+)
+_INDEPENDENCE = _words(r"(?<!pairwise )(?<!not )independen|i\.?i\.?d\b")
+_NAMED = _words(
+    r"jensen|cauchy|schwarz|union bound|boole|markov|chebyshev|triangle|h.{1,3}lder|young|"
+    r"am.gm|convexity|concavity|telescop|linearity|hoeffding|bernoulli's"
+)
+_SOLUTION = re.compile(
+    r"[.,]? ?(?:(?:exactly |precisely |only )?(?:when|at|for|iff?|if and only if)|"
+    r"(?:which |this |that )?(?:gives|yields)(?: us)?|(?:whose|with) solution(?: is)?|"
+    rf"solving(?: this| it)?(?: for {FORMULA})?,? (?:gives|yields|we (?:get|obtain|find))):? ",
+    re.IGNORECASE,
+)
 
 
 def _between(cue: re.Pattern[str], words: str) -> str | None:
@@ -246,6 +272,61 @@ def speaks_of_sufficing(passage: Passage) -> bool:
     return bool(re.search("suffic|enough", passage.before + passage.after))
 
 
+def is_universal(passage: Passage, words: str) -> bool:
+    """Whether its sentence says that it holds of all values."""
+    typed = text_of(passage.maths.tokens)
+    return bool(_UNIVERSAL.search(f"{passage.before} {words} {passage.after[:80]} {typed}"))
+
+
+def introduces(passage: Passage) -> bool:
+    """Whether it names a new thing, as in "a function f", and not one met before."""
+    return bool(_INTRODUCING.search(passage.before[-60:]))
+
+
+def is_goal(passage: Passage) -> bool:
+    """Whether it is what is yet to be shown."""
+    return bool(
+        re.search(
+            r"(?i)\b(?:to|will|shall|we|now|must) (?:show|prove|claim)\b|^\W*(?:show|prove)\b",
+            passage.before,
+        )
+    )
+
+
+def is_hedged(passage: Passage) -> bool:
+    """Whether the words near it confine it to some values, as "for large n" does."""
+    words = f"{passage.gap[-300:]} {passage.before} {passage.after} {passage.next_sentence}"
+    return bool(_HEDGING.search(f"{words} {text_of(passage.maths.tokens)}"))
+
+
+def is_asserted(passage: Passage) -> bool:
+    """Whether nothing in its sentence may deny it, ask for it, or put it in another arithmetic."""
+    return not _UNSURE.search(f"{passage.before} {FORMULA} {passage.after}")
+
+
+def speaks_of_symmetry(passage: Passage, words: str) -> bool:
+    return bool(
+        _SYMMETRY.search(f"{passage.gap[-400:]} {words} {passage.after} {passage.next_sentence}")
+    )
+
+
+def speaks_of_independence(passage: Passage, words: str) -> bool:
+    return bool(_INDEPENDENCE.search(f"{passage.before} {words} {passage.after}"))
+
+
+def has_special_matrices(prose: str) -> bool:
+    return bool(_SPECIAL_MATRICES.search(prose))
+
+
+def names_inequality(passage: Passage, words: str) -> bool:
+    return bool(_NAMED.search(f"{passage.before} {words} {passage.after}"))
+
+
+def gives_solution(passage: Passage) -> bool:
+    """Whether the words since the equation before lead to its solution."""
+    return bool(_SOLUTION.fullmatch(passage.gap))
+
+
 def shifting_letters(prose: str) -> set[str]:
     return {name for cue, names in _SHIFTING if cue.search(prose) for name in names}
 
@@ -254,11 +335,6 @@ def constants_as_variables(formulas: Iterable[str]) -> set[str]:
     r"""Which of e and pi the notes take for something else, as in `\pi \in (0, 1)`."""
     found = (_AS_VARIABLE.match("".join(formula.split())) for formula in formulas)
     return {"pi" if "pi" in match[0] else "e" for match in found if match}
-
-
-def matrix_letters(section: str) -> set[str]:
-    """The letters that may be matrices in a section with this text."""
-    return set(_MATRICES) if _LINEAR_ALGEBRA.search(section) else set()
 
 
 def kinds(passage: Passage) -> set[tuple[str, int]]:

@@ -20,7 +20,7 @@ from pacsym.kernel.language.terms import (
     variables,
 )
 
-Origin = Literal["text", "annotation", "convention", "range", "domain"]
+Origin = Literal["text", "annotation", "convention", "range", "domain", "use", "words", "example"]
 
 
 @dataclass(frozen=True)

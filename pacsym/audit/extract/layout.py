@@ -57,6 +57,7 @@ class Chain:
     is_finished: bool = False
     # The nodes next to a break across which a side may or may not go on.
     doubts: list[Node] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # The words beside its rows.
 
     @property
     def parts(self) -> tuple[list[Nodes], list[Node]]:
@@ -128,6 +129,8 @@ class _Layout:
             if clause:
                 in_row = self.add_clause(clause, words, ampersands, in_row)
                 ampersands += sum(node.text == "&" for node in clause)
+        if self.last and words.strip():
+            self.last.remarks.append(words)
         for node in row:
             if node.text in RELATIONS and node.args:
                 self.add_asides(node.args[0], "since")

@@ -8,15 +8,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import pairwise
 
+from pacsym.audit.extract.letters import MAYBE_MATRIX, Letters
+from pacsym.audit.extract.usage import Usage, is_argument, is_list
 from pacsym.audit.read.macros import UNEXPANDABLE
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import App, Relation, Term, Var, app, number, subterms, variables
 from pacsym.syntax.latex import grouping
 from pacsym.syntax.latex.cursor import Cursor
 from pacsym.syntax.latex.grammar import ROUND, Grammar, is_norm, logarithm
-from pacsym.syntax.latex.names import FUNCTION_LETTERS, name_to_latex
+from pacsym.syntax.latex.names import FUNCTION_LETTERS, GREEK, name_to_latex
 from pacsym.syntax.latex.reader import readings
 from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra, Unreadable
 from pacsym.syntax.latex.tree import source, walk
@@ -38,7 +39,9 @@ _COUNT = re.compile(r"(size|Pi|N_cal|[a-zA-Z]+_[HCF](_cal)?)")
 _NONNEGATIVE = re.compile(r"(norm|Var|KL|VCdim|VC|d_VC|L_.*|R_hat.*)")
 _UPPER_INDEX = re.compile(r"([u-zSDW]|theta)(_.*)?\^[tij](_.*)?|(w|theta)(_.*)?\^k")
 _OFTEN_FUNCTIONS = ("F", "H", "Phi", "Psi", "ell", "phi", "psi", "sigma")
+_SHORT_WORDS = ("Tr", "tr", "KL", "TV", "SD", "sd", "Re", "Im", "rk", "cdf", "pdf", "pmf")
 _RATES = ("beta", "gamma", "rho", "kappa", "c", "q", "r")
+_NUMERAL = re.compile(r"-?[\d.]+")
 _LONGEST_SIDE = 3_000
 
 
@@ -55,24 +58,56 @@ class Opaque:
 class Notation:
     """How one document uses its letters."""
 
-    functions: set[str] = field(default_factory=set)
-    numbers: set[str] = field(default_factory=set)
-    operands: set[str] = field(default_factory=set)  # Numbers that are not only mentioned.
+    letters: Letters = field(default_factory=Letters)
+    usage: Usage = field(default_factory=Usage)
     opaque: dict[str, Opaque] = field(default_factory=dict)
+    # The formula that is being read, and how its own chain uses its letters.
+    place: int = 0
+    local: Usage = field(default_factory=Usage)
     _names: dict[str, str] = field(default_factory=dict)
 
-    def study(self, nodes: Iterable[Node], is_inner: bool = False) -> None:
-        """Note which letters stand before an argument, and which stand alone."""
-        row = [node for node in nodes if node.text not in ("_", "'")]
-        for node, following in pairwise([*row, Node("", 0)]):
-            if node.name and following.closer and following.text in ROUND:
-                if _is_argument(following):
-                    self.functions.add(node.name)
-            elif node.name:
-                self.numbers.add(node.name)
-                self.operands.update([node.name] if len(row) > 1 or is_inner else [])
-            for argument in node.args:
-                self.study(argument, is_inner=True)
+    def enter(self, place: int, nodes: Iterable[Node] = ()) -> None:
+        self.place, self.local = place, Usage()
+        self.local.study(nodes)
+
+    def is_a(self, name: str, *traits: str) -> bool:
+        return not self.letters.traits(name, self.place).keys().isdisjoint(traits)
+
+    def is_function(self, name: str, row: Cursor, is_likely: bool = False) -> bool:
+        """Whether a letter is applied to the bracket ahead. In doubt it is: that proves less."""
+        bracket = row.ahead(row.next == "^")
+        letter, inside = name.partition("_")[0], bracket.args[0]
+        if is_likely or letter in FUNCTION_LETTERS or is_list(bracket):
+            return True
+        if (is_argument(bracket) and inside[0].name) or self.is_a(name, "function"):
+            return True
+        if name in self.local.operands and name not in self.local.functions:
+            return False
+        if name in self.local.functions or _NUMERAL.fullmatch(source(inside)):
+            return True
+        is_word = len(letter) > 1 and letter not in GREEK
+        if is_word or _COUNT.fullmatch(name):
+            return True
+        is_number = name in self.usage.operands or self.is_a(name, "number")
+        if name in self.usage.functions:
+            return not (is_number and _is_factor(name, row))
+        return not (is_number or (_is_factor(name, row) and letter not in _OFTEN_FUNCTIONS))
+
+    def is_upper_index(self, name: str, raised: Nodes) -> bool:
+        """Whether a superscript of this letter can only be an index."""
+        written, letter = source(raised), name.partition("_")[0]
+        if re.match(r"(\\hat\{)?\\pi", written) and not self.is_a(name, "number"):
+            return True
+        if not (raised and raised[0].name) or written == "T":
+            return False
+        is_always = letter in self.usage.raised and letter not in self.usage.level
+        return is_always or self.is_a(name, "vector")
+
+    def is_size(self, bars: Node) -> bool:
+        first, *scripts = bars.args[0] or (bars,)
+        is_set = re.fullmatch("[A-W]|.*_(cal|scr)", first.name) or first.text == r"\{"
+        is_number = bool(first.name) and self.is_a(first.name, "random", "number")
+        return bool(is_set) and not is_number and all(part.text in "_'" for part in scripts)
 
     def read(self, side: Nodes, at: int) -> list[Term]:
         """Every reading of the side."""
@@ -81,11 +116,27 @@ class Notation:
         if any(node.text == r"\matrix" for node in side):
             raise NotAlgebra("matrices and cases are not algebra", at)
         try:
-            return readings(lambda choose: _DocumentGrammar(choose, self).read(side, at))
+            found = readings(lambda choose: _DocumentGrammar(choose, self).read(side, at))
         except Unreadable:
             raise
         except InputError as error:
             raise Unreadable(str(error), at) from None
+        if any(map(self.has_matrix_algebra, found)):
+            raise NotAlgebra("its letters may be matrices, which are not numbers", at)
+        return found
+
+    def has_matrix_algebra(self, term: Term) -> bool:
+        """Whether it does with matrices what does not carry over from numbers."""
+        names = [name for name in variables(term) if name not in self.opaque]
+        matrices = {name for name in names if self.is_a(name, "matrix", MAYBE_MATRIX)}
+        for part in subterms(term) if matrices else ():
+            if isinstance(part, App) and part.args and part.op not in ("add", "sub", "neg"):
+                inside = [matrices.intersection(variables(arg)) for arg in part.args]
+                is_scaled = part.op in ("mul", "div") and not all(inside)
+                is_scaled &= part.op == "mul" or not inside[-1]
+                if not is_scaled and len(set().union(*inside)) > (part.op != "abs"):
+                    return True
+        return False
 
     def symbol(self, kind: str, nodes: Nodes) -> Var:
         latex = source(nodes).replace(r"^{\cdot}", "^{*}")
@@ -98,7 +149,7 @@ class Notation:
             name = f"{kind}_of_{rest[:20]}".rstrip("_")
             name += f"_{len(self._names)}" if name in self.opaque or not rest else ""
             self._names[latex] = name
-            self.opaque[name] = Opaque(latex, *_known_range(kind))
+            self.opaque[name] = Opaque(latex, *known_range(kind))
         return Var(self._names[latex])
 
     def with_labels(self, latex: str, names: Iterable[str]) -> str:
@@ -138,7 +189,7 @@ def has_upper_index(relation: Relation) -> bool:
     return False
 
 
-def _known_range(kind: str) -> tuple[int | None, int | None]:
+def known_range(kind: str) -> tuple[int | None, int | None]:
     if _PROBABILITY.fullmatch(kind):
         return 0, 1
     if _NONNEGATIVE.fullmatch(kind):
@@ -146,12 +197,39 @@ def _known_range(kind: str) -> tuple[int | None, int | None]:
     return (1 if _COUNT.fullmatch(kind) else None), None
 
 
-def _is_argument(bracket: Node) -> bool:
-    """Whether a bracket holds what no factor would: one symbol, a list or an event."""
-    inside = bracket.args[0]
-    is_symbol = len([node for node in inside if node.text not in ("_", "'")]) == 1
-    is_list = any(node.text in (",", ";", "<", ">", "<=", ">=", "==", "!=") for node in inside)
-    return is_list or (is_symbol and not inside[0].args) or (is_symbol and bool(inside[0].name))
+def _is_factor(name: str, row: Cursor) -> bool:
+    """Whether the bracket ahead looks like those of `p(1 - q)`, `n(n + 1)` and `c(a + b)^2`."""
+    bracket = row.ahead(row.next == "^")
+    is_raised = row.next == "^" or row.ahead(1).text in ("^", "!")
+    has_letter = any(node.name == name for node in bracket.args[0])
+    return is_raised or has_letter or bool(re.match(r"1[-+]", source(bracket.args[0])))
+
+
+def join_word(row: Cursor) -> None:
+    """Make one symbol of the letters ahead, if they spell a word."""
+    start = row.position
+    while _is_letter(row.ahead()) and (row.position == start or not row.ahead().spaced):
+        row.take()
+    word = "".join(node.text for node in row.since(start))
+    is_bracketed = bool(row.ahead().closer) and row.next in ROUND
+    is_long = len(word) > 3 and not word.isupper()
+    is_word = len(word) > 2 and (is_long or (is_bracketed and is_argument(row.ahead())))
+    is_word = is_word and bool(re.search("[aeiouAEIOU]", word))
+    # As in Tr[AB] or KL(p, q).
+    is_named = is_bracketed and (word in _SHORT_WORDS or (len(word) > 2 and word.isupper()))
+    if (
+        is_word
+        or is_named
+        or (
+            is_bracketed
+            and len(word) > 1
+            and word[0].isupper()
+            and word[1:].islower()
+            and row.next == "["
+        )
+    ):
+        row.nodes = (*row.nodes[:start], _word(word, row.nodes[start]), *row.nodes[row.position :])
+    row.position = start
 
 
 class _DocumentGrammar(Grammar):
@@ -166,18 +244,15 @@ class _DocumentGrammar(Grammar):
 
     def symbol(self, row: Cursor) -> Term:
         start = row.position
-        while _is_letter(row.ahead()) and (row.position == start or not row.ahead().spaced):
+        join_word(row)
+        if (
+            row.ahead().name == "pi"
+            and row.ahead(1).text == "["
+            and row.ahead(1).closer
+            and is_argument(row.ahead(1))
+        ):
             row.take()
-        word = "".join(node.text for node in row.since(start))
-        is_applied = bool(row.ahead().closer) and row.next in ROUND and _is_argument(row.ahead())
-        is_word = len(word) > 3 and not word.isupper()
-        if len(word) > 2 and (is_applied or is_word) and re.search("[aeiouAEIOU]", word):
-            row.nodes = (
-                *row.nodes[:start],
-                _word(word, row.nodes[start]),
-                *row.nodes[row.position :],
-            )
-        row.position = start
+            return self.application(row, start)
         if row.ahead().name in ("E_bb", "P_bb", "E_bf", "P_bf"):
             return self.operator(row)
         try:
@@ -204,32 +279,30 @@ class _DocumentGrammar(Grammar):
         if re.search(r"^\\cdot|[-+]$", raised):
             raise NotAlgebra(f"^{{{raised}}} is a mark, not a power", script.at)
         is_index = bool(script.args) and [node.text for node in script.args[0]] == ["("]
+        is_letter = isinstance(base, Var) and base.name not in self.notation.opaque
+        if isinstance(base, Var) and is_letter and script.args:
+            is_index |= self.notation.is_upper_index(base.name, script.args[0])
         if isinstance(base, Var) and is_index:
             written = Node(self.notation.with_labels(name_to_latex(base.name), [base.name]), 0)
             return self.opaque(base.name, (written, script))
         return super().power(base, script, row)
 
+    def extend(self, term: Term, row: Cursor) -> Term:
+        is_dot, product = row.next == "*", super().extend(term, row)
+        operands = product.args if is_dot and isinstance(product, App) else ()
+        if operands and all(
+            any(self.notation.is_a(name, "vector") for name in variables(operand))
+            for operand in operands
+        ):
+            raise NotAlgebra("this is an inner product of vectors", row.ahead(-1).at)
+        return product
+
     def is_function(self, name: str, bracket: Node, row: Cursor) -> bool:
-        letter, inside = name.partition("_")[0], bracket.args[0]
-        is_raised = row.ahead(2 if row.next == "^" else 1).text in ("^", "!")
-        if letter in FUNCTION_LETTERS or super().is_function(letter, bracket, row):
-            return True
-        if any(node.text in (",", ";", "<", ">", "<=", ">=", "==", "!=") for node in inside):
-            return True
-        if any(node.name == letter for node in inside):
-            return False
-        is_likely = letter in _OFTEN_FUNCTIONS or letter in self.notation.functions
-        if is_likely and not is_raised and letter not in self.notation.operands:
-            return _is_argument(bracket) or bool(self.choose(2))
-        if re.match(r"1[-+]", source(inside)):
-            return False
-        is_needed = is_raised or any(node.text in ("+", "-", "/", r"\frac") for node in inside)
-        if _COUNT.fullmatch(name):
-            return True
-        if not is_needed:
-            return name != letter or letter in self.notation.functions or bool(self.choose(2))
-        is_doubtful = letter in self.notation.functions or letter not in self.notation.numbers
-        return (is_doubtful and not is_raised) and bool(self.choose(2))
+        start = row.position - 1
+        while not row.nodes[start].name:
+            start -= 1
+        is_likely = name.endswith("_prime") or (name[0] in "EP" and bracket.text == "[")
+        return self.notation.is_function(row.nodes[start].name, row, is_likely)
 
     def application(self, row: Cursor, start: int) -> Term:
         head = Cursor(row.since(start), 0)
@@ -276,9 +349,7 @@ class _DocumentGrammar(Grammar):
         node = row.ahead()
         if is_norm(node):
             return self.foreign(row)
-        first, *scripts = node.args[0] or (node,)
-        is_set = re.fullmatch("[A-W]|.*_(cal|scr)", first.name) or first.text == r"\{"
-        if node.text == r"\lvert" and is_set and all(part.text in "_'" for part in scripts):
+        if node.text == r"\lvert" and self.notation.is_size(node):
             return self.opaque("size", (row.take(),))
         return super().bracket(row)
 

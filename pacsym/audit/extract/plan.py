@@ -8,18 +8,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import dropwhile, groupby, pairwise
 
-from pacsym.audit.extract import cues
+from pacsym.audit.extract import cues, reasons, structure
 from pacsym.audit.extract.annotations import Annotation, read_annotation
 from pacsym.audit.extract.context import Context, Site
 from pacsym.audit.extract.facts import Fact
-from pacsym.audit.extract.hypotheses import mentions, names_in
+from pacsym.audit.extract.hypotheses import mentions, names_in, sides
+from pacsym.audit.extract.known import Known
+from pacsym.audit.extract.letters import MAYBE_COMPLEX, MAYBE_MATRIX
 from pacsym.audit.extract.notation import Notation, has_upper_index
 from pacsym.audit.extract.steps import Link, Sorter
-from pacsym.audit.extract.task import Task
+from pacsym.audit.extract.task import Structured, Task
 from pacsym.audit.read.macros import text_of
-from pacsym.audit.read.pieces import FORMULA, PARAGRAPH, SECTION, Document, Passage
+from pacsym.audit.read.pieces import FORMULA, PARAGRAPH, SECTION, Document
 from pacsym.audit.read.sources import Location, Sources
-from pacsym.kernel.language.terms import Term, app, number, variables
+from pacsym.kernel.language.terms import Relation, Term, Var, app, number, variables
 from pacsym.syntax.latex.tokens import Unreadable
 
 _BASES = {"two": number(2), "ten": number(10), "natural": app("e")}
@@ -49,13 +51,13 @@ class _Planner:
         self.sorter.sort()
         self.links, self.notation = self.sorter.links, self.sorter.notation
         self.annotations = list(self.read_annotations())
-        everywhere = cues.shifting_letters(" ".join(document.prose))
+        self.shifting = cues.shifting_letters(" ".join(document.prose))
         typed = (text_of(passage.maths.tokens) for passage in document.passages)
         self.reused = cues.constants_as_variables(typed)
-        # For each section, the letters that may not be one real number each.
-        self.shifting = {
-            section: everywhere | cues.matrix_letters(" ".join(map(_text, passages)))
+        self.special = {
+            section
             for section, passages in groupby(document.passages, lambda passage: passage.section)
+            if cues.has_special_matrices(" ".join(f"{p.gap} {p.after}" for p in passages))
         }
 
     def read_annotations(self) -> Iterator[Annotation]:
@@ -65,6 +67,7 @@ class _Planner:
             line = self.sources.locate(token.at)
             while place and self.ends_on(place - 1) == line:
                 place -= 1
+            self.notation.enter(place)
             try:
                 yield read_annotation(token, min(place, len(passages)), self.notation)
             except Unreadable as error:
@@ -116,7 +119,8 @@ class _Planner:
         for links in formulas[:_NEXT_FORMULAS]:
             passage = passages[links[0].place]
             is_claim = any(
-                link.stance not in (None, "guess", "result") or link.is_unreadable for link in links
+                {link.stance, link.claim.stance} - {None, "guess", "result"} or link.is_unreadable
+                for link in links
             )
             if passage.paragraph == paragraph and (is_claim or passage.maths.is_display):
                 return links
@@ -128,15 +132,17 @@ class _Planner:
             self.fault(annotation.at, "skip and check contradict each other here")
             return
         if annotation.keyword == "check":
-            links = list(_claims(links)) or [link for link in links if link.readings]
+            links = list(_claims(links)) or [k for k in links if k.readings or k.claim.readings]
         if not links:
             self.fault(annotation.at, f"this {annotation.keyword} is unused: no step follows it")
         for link in links:
             link.mark = annotation.keyword
             if annotation.keyword == "skip":
                 link.stance, link.is_unreadable, link.reason = None, False, "skipped on request"
-            elif link.readings:
-                link.stance = "checked"
+                link.claim.stance = None
+            else:
+                link.stance = "checked" if link.readings else None
+                link.claim.stance = "checked" if link.claim.readings else None
 
     def log_bases(self) -> list[tuple[int, Term]]:
         """Each declared base, with the place from which on it holds."""
@@ -147,36 +153,91 @@ class _Planner:
         return [(a.place, a.base) for a in annotated if a.base] or list(_bases(self.document))
 
     def step(self, link: Link, context: Context, bases: list[tuple[int, Term]]) -> Task | None:
-        if link.stance is None:
+        if link.stance is None and link.claim.stance is None:
             return None
-        claims = (*link.readings, *link.premises)
+        declared = bisect_right(bases, link.place, key=lambda base: base[0])
+        passage = self.document.passages[link.place]
+        claims = (*link.readings, *link.premises) if link.stance else ()
         names = names_in(*claims)
         above = link.chain.previous if link.chain and link.premises else None
-        site = Site(link.place, (link.chain, above), claims)
+        site = Site(link.place, (link.chain, above), claims or link.claim.readings)
         hypotheses = context.hypotheses(site, names, is_complete=link.stance == "checked")
-        declared = bisect_right(bases, link.place, key=lambda base: base[0])
         involved = {name for hypothesis in hypotheses for name in hypothesis.names} | set(names)
-        passage = self.document.passages[link.place]
-        is_shifting = not self.shifting[passage.section].isdisjoint(names)
-        is_shifting |= any(mentions(claim, *self.reused) for claim in claims)
+        definitions = (h.relation for h in hypotheses if h.is_definition)
+        letters = names_in(*claims, *definitions, *link.claim.readings)
+        traits = {t for name in letters for t in self.notation.letters.traits(name, link.place)}
         return Task(
-            link.readings,
-            link.stance,
+            link.readings if link.stance else (),
+            link.stance or link.claim.stance or "guess",
             tuple(hypotheses),
             opaque=frozenset(involved & self.notation.opaque.keys()),
-            is_doubtful=is_shifting or any(map(has_upper_index, claims)),
+            doubt=self.doubt((*claims, *link.claim.readings[:1]), traits),
+            may_be_complex=not traits.isdisjoint(("complex", MAYBE_COMPLEX)),
             may_have_bits=cues.speaks_of_bits(passage),
             log_base=bases[declared - 1][1] if declared else None,
             premises=link.premises,
             arrow=link.arrow,
             sequels=link.sequels,
             neighbours=link.neighbours,
+            is_hedged=cues.is_hedged(passage),
+            structured=self.structured(link, context, site),
+        )
+
+    def doubt(self, claims: tuple[Relation, ...], traits: set[str]) -> str:
+        if not traits.isdisjoint(("matrix", "complex", MAYBE_MATRIX, MAYBE_COMPLEX)):
+            return reasons.NOT_REAL
+        if any(map(has_upper_index, claims)):
+            return reasons.UPPER_INDEX
+        is_shifting = not self.shifting.isdisjoint(names_in(*claims))
+        is_reused = is_shifting or any(mentions(claim, *self.reused) for claim in claims)
+        return reasons.REUSED if is_reused else ""
+
+    def structured(self, link: Link, context: Context, site: Site) -> Structured | None:
+        claim, passage = link.claim, self.document.passages[link.place]
+        if claim.stance is None:
+            return None
+        above = claim.above and Known(claim.above.readings[0], claim.above.at)
+        stated = [*claim.readings, *filter(None, [claim.equation, above and above.relation])]
+        names = set(names_in(*stated))
+        # A derivative is known from its function.
+        stems = {name.replace("_prime", "") for name in names}
+        known = self.sorter.knowledge.near(names | stems, link.place, link.chain)
+        stated += (fact.relation for fact in known if fact.is_definition)
+        terms = [side for relation in stated for side in sides(relation)]
+        plain = {leaf.name: 0 for leaf, _ in structure.leaves(*terms) if isinstance(leaf, Var)}
+        offered = context.hypotheses(site, list(plain), is_complete=claim.stance == "checked")
+        hypotheses = (
+            hypothesis
+            for hypothesis in offered
+            if not hypothesis.is_definition
+            and self.notation.opaque.keys().isdisjoint(hypothesis.names)
+        )
+        every = names_in(*stated, *(fact.relation for fact in known))
+        traits = {name: self.notation.letters.traits(name, link.place) for name in every}
+        words = " ".join(link.chain.remarks) if link.chain else ""
+        return Structured(
+            claim.readings,
+            claim.stance,
+            known,
+            tuple(hypotheses),
+            {name: found for name, found in traits.items() if found},
+            above,
+            claim.equation,
+            is_lone=bool(link.chain) and len(link.chain.parts[1]) == 1,
+            names_inequality=cues.names_inequality(passage, words),
+            may_be_symmetric=cues.speaks_of_symmetry(passage, words),
+            is_independent=cues.speaks_of_independence(passage, words),
+            may_commute=passage.section in self.special,
         )
 
     def report_unused(self, items: list[tuple[Link, Task | None]]) -> None:
         last_use: dict[str, int] = {}
         for link, step in items:
-            relations = (*link.readings, *(h.relation for h in (step.hypotheses if step else ())))
+            relations = (
+                *link.readings,
+                *link.claim.readings,
+                *(h.relation for h in (step.hypotheses if step else ())),
+            )
             last_use |= dict.fromkeys(names_in(*relations), link.place)
         passages = enumerate(self.document.passages)
         logs = [place for place, passage in passages if "log" in text_of(passage.maths.tokens)]
@@ -192,14 +253,13 @@ class _Planner:
                     break
 
 
-def _text(passage: Passage) -> str:
-    return f"{passage.gap.rpartition(SECTION)[2]} {text_of(passage.maths.tokens)}"
-
-
 def _claims(links: list[Link]) -> Iterator[Link]:
     """Each chain from its first claim on. What stands before that is a definition."""
     for _, chain in groupby(links, lambda link: link.chain):
-        yield from dropwhile(lambda link: not (link.stance or link.is_unreadable), chain)
+        yield from dropwhile(
+            lambda link: not (link.stance or link.is_unreadable or link.claim.stance == "chain"),
+            chain,
+        )
 
 
 def _bases(document: Document) -> Iterator[tuple[int, Term]]:

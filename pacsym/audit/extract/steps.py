@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice, pairwise, product
 
-from pacsym.audit.extract import cues, declarations
+from pacsym.audit.extract import cues, declarations, reasons, structure
+from pacsym.audit.extract.claims import ChainReader, Claim
 from pacsym.audit.extract.declarations import as_definition
 from pacsym.audit.extract.facts import (
     Fact,
@@ -19,7 +20,9 @@ from pacsym.audit.extract.facts import (
     limit_reach,
 )
 from pacsym.audit.extract.hypotheses import names_in
+from pacsym.audit.extract.known import Knowledge
 from pacsym.audit.extract.layout import UNMARKED, Chain, find_chains
+from pacsym.audit.extract.letters import Letters
 from pacsym.audit.extract.notation import Notation
 from pacsym.audit.extract.task import Stance
 from pacsym.audit.read.pieces import Document
@@ -27,9 +30,6 @@ from pacsym.kernel.language.terms import SIGNS, Relation, Term, Var, subterms, v
 from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra, Unreadable
 from pacsym.syntax.latex.tree import source
 
-BEYOND_ALGEBRA = "it rests on more than algebra"
-
-_NO_CLAIM = "a definition or a hypothesis"
 _MOST_READINGS = 8
 _MODULAR = re.compile(r"\\[bp]?mod\b")
 
@@ -51,6 +51,7 @@ class Link:
     arrow: str = ""
     sequels: tuple[Relation, ...] = ()
     neighbours: tuple[Relation, ...] = ()  # The equations next to an equation.
+    claim: Claim = field(default_factory=Claim)  # The same, with all its structure.
 
 
 @dataclass
@@ -63,12 +64,21 @@ class Sorter:
     # The formula of each node with which a later display goes on with a chain.
     _places: dict[Node, int] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.notation.letters = Letters(self.document.passages)
+        self.knowledge = Knowledge(self.document.passages)
+
     def sort(self) -> None:
-        chains = list(self.chains())
-        for _, chain in chains:
-            self.notation.study(chain.nodes)
+        chains, introduced = list(self.chains()), dict[Chain, list[str]]()
+        for (place, chain), (next_place, following) in pairwise([*chains, (-1, Chain([]))]):
+            self.notation.usage.study(chain.nodes)
+            following_here = following if next_place == place else None
+            introduced[chain] = self.notation.letters.study(place, chain, following_here)
         for position, (place, chain) in enumerate(chains):
+            self.notation.enter(place, chain.nodes)
             passage = self.document.passages[place]
+            for name in introduced[chain] if cues.introduces(passage) else ():
+                self.knowledge.retire(name, place, chain, is_fresh=True)
             stated = list(in_words(self.notation, passage, chain))
             if position and chains[position - 1][0] == place - 1:
                 stated += in_interval(self.notation, chains[position - 1][1], passage, chain)
@@ -78,6 +88,7 @@ class Sorter:
             self.join_rows(chain)
         self.join_solutions()
         self.add_neighbours()
+        self.join_claims()
         limit_reach(self.facts, self.document.passages)
         self.links.sort(key=lambda link: link.place)
 
@@ -112,15 +123,23 @@ class Sorter:
         is_modular = bool(_MODULAR.search(source(chain.nodes[-12:])))
         doubts = set(chain.doubts)
         self._links_of[chain] = []
-        for index, sign in enumerate(signs):
-            link = Link(sign.at, self._places.get(sign, place), chain)
+        passage, words = self.document.passages[place], self.words_before(place, chain)
+        reader = ChainReader(self.notation, self.knowledge, passage, place, chain, words)
+        for index, (sign, claim) in enumerate(zip(signs, reader.claims(is_modular), strict=True)):
+            link = Link(sign.at, self._places.get(sign, place), chain, claim=claim)
             pair = read[index : index + 2]
             errors = [side for side in pair if isinstance(side, Unreadable)]
             if sign.text not in SIGNS or is_modular:
-                link.reason = "a definition" if sign.text == ":=" else "not a comparison of numbers"
+                link.reason = reasons.MODULAR if is_modular else reasons.for_sign(sign.text)
+            elif errors and claim.readings:
+                is_cued = cues.is_supposed(words) or cues.is_required(words)
+                link.reason = reasons.SUPPOSED if is_cued else reasons.NAMING
             elif errors:
                 is_algebra = not any(isinstance(error, NotAlgebra) for error in errors)
-                link.is_unreadable, link.reason = is_algebra and not chain.is_aside, str(errors[0])
+                link.is_unreadable, link.reason = (
+                    is_algebra and not chain.is_aside,
+                    str(errors[0] if is_algebra else claim.fault),
+                )
             else:
                 pairs = product(*(side for side in pair if isinstance(side, list)))
                 found = (Relation(left, sign.text, right) for left, right in pairs)
@@ -130,7 +149,8 @@ class Sorter:
                 if link.stance and (is_asked or doubts & {*sides[index], *sides[index + 1]}):
                     link.stance = "guess" if link.stance in ("guess", "result") else "remark"
                 self.facts += (Fact(h, link.place) for h in in_limits(link.readings[0], link.at))
-            if link.stance in (None, "guess", "result") or len(signs) == 1:
+            is_naming = bool(link.readings) and isinstance(link.readings[0].right, Var)
+            if link.stance in (None, "guess", "result") or len(signs) == 1 or is_naming:
                 self.add_facts(link, chain, sides[index], sign, sides[index + 1], len(signs) == 1)
             self._links_of[chain].append(link)
         self.links += self._links_of[chain]
@@ -143,8 +163,8 @@ class Sorter:
         except Unreadable as error:
             return error
 
-    def words_before(self, link: Link, chain: Chain) -> str:
-        passage = self.document.passages[link.place]
+    def words_before(self, place: int, chain: Chain) -> str:
+        passage = self.document.passages[place]
         return chain.words if chain.words.strip() else "" if chain.row > 1 else passage.before
 
     def stance(
@@ -152,7 +172,7 @@ class Sorter:
     ) -> tuple[Stance | None, str]:
         passage, claim = self.document.passages[link.place], link.readings[0]
         is_display = passage.maths.is_display and not chain.is_aside
-        words = self.words_before(link, chain)
+        words = self.words_before(link.place, chain)
         is_cued = cues.is_supposed(words, is_display) or cues.is_required(words)
         is_lone = len(sides) == 2 or (_is_range(link, sides) and (is_cued or not is_display))
         bare = [side for side in (claim.left, claim.right) if isinstance(side, Var)]
@@ -160,38 +180,41 @@ class Sorter:
         if bare and not shared:
             if index and claim.right in bare and not is_lone and len(bare) == 1:
                 return "chain", ""
-            is_opaque = bare[0].name in self.notation.opaque and claim.sign != "=="
-            reason = BEYOND_ALGEBRA if is_opaque else _NO_CLAIM
             if is_display and bare == [claim.right] and variables(claim.left):
-                return ("guess" if is_cued or cues.is_disowned(passage) else "result"), reason
-            return None, reason
+                return (
+                    "guess" if is_cued or cues.is_disowned(passage) else "result"
+                ), reasons.NAMING
+            return None, reasons.NAMING
         if is_lone and is_cued:
             if is_display and claim.sign == "==" and not bare and words.endswith(", where "):
-                return "equation", "an equation"
-            return ("guess" if is_display else None), "a hypothesis or a requirement"
+                return "equation", reasons.UNPROVED
+            return ("guess" if is_display else None), reasons.SUPPOSED
         if index == 0 and claim.left in bare:
             if is_cued or len(variables(claim.left, claim.right)) > 1:
-                return "guess", _NO_CLAIM
+                return "guess", reasons.NAMING
             if is_lone and claim.sign == "==":
                 is_update = list(subterms(claim.right)).count(claim.left) == 1  # As in t = t + 1.
-                return ("equation" if is_display and not is_update else "guess"), _NO_CLAIM
+                return ("equation" if is_display and not is_update else "guess"), reasons.NAMING
         is_absurd = index == len(sides) - 2 or claim.sign != "=="
         is_quoted = cues.is_disowned(passage) or (is_absurd and cues.ends_in_contradiction(passage))
         is_quoted |= is_lone and claim.sign == "==" and cues.is_rough(passage, chain.words)
         if not is_lone:
             return ("remark" if is_quoted or chain.is_aside else "chain"), ""
         if claim.sign == "==" and cues.is_equation(passage):
-            return ("equation" if is_display and not is_quoted else "guess"), "an equation"
+            return ("equation" if is_display and not is_quoted else "guess"), reasons.UNPROVED
         if is_display and not is_quoted:
             return "display", ""
         is_condition = not shared and variables(claim.left, claim.right)
-        return ("guess" if bare or is_condition else "remark"), "a condition"
+        if bare or is_condition:
+            return "guess", reasons.UNPROVED
+        is_asserted = not (is_quoted or chain.is_aside) and cues.is_asserted(passage)
+        return ("inline" if is_asserted else "remark"), reasons.UNPROVED
 
     def add_facts(
         self, link: Link, chain: Chain, left: Nodes, sign: Node, right: Nodes, is_lone: bool
     ) -> None:
         passage = self.document.passages[link.place]
-        is_cued = cues.is_supposed(self.words_before(link, chain), passage.maths.is_display)
+        is_cued = cues.is_supposed(self.words_before(link.place, chain), passage.maths.is_display)
         if is_cued and sign.text == r"\equiv" and not _MODULAR.search(source(right)):
             sign = sign._replace(text=":=")
         is_supposed = is_cued or chain.is_aside or sign.text == ":="
@@ -200,7 +223,11 @@ class Sorter:
         if sign.text == "==" and not passage.maths.is_display and cues.tells_when_tight(passage):
             return
         stated = declarations.relations(self.notation, left, sign, right)
-        found = [as_hypothesis(relation, link.at, is_supposed) for relation in stated]
+        is_named = not is_lone and sign.text == "==" and not passage.maths.is_display
+        found = [
+            as_hypothesis(r, link.at, is_supposed or (is_named and isinstance(r.right, Var)))
+            for r in stated
+        ]
         if not found and left and right:
             readings = declarations.readings(self.notation, left, sign, right)
             found = [as_ambiguous(readings, link.at, is_supposed)]
@@ -217,11 +244,16 @@ class Sorter:
         if is_marked:
             for premise in above:
                 if len(above) == 1 and not premise.arrow.startswith("\\"):
-                    premise.stance, premise.reason = None, "the premise of the next row"
+                    premise.stance, premise.reason = None, reasons.PREMISE
+                    premise.claim.stance = None
             if len(above) > 1 and above[-1].stance == "chain" and not above[-1].arrow:
                 is_equality = above[-1].readings[0].sign == "=="
                 above[-1].stance = "equation" if is_equality else "chain"
             link.stance = "guess" if link.stance else None
+            for claim in (link.claim, above[-1].claim):
+                claim.stance = claim.stance and "guess"
+        elif len(links) == len(above) == 1 and above[0].claim.readings:
+            link.claim.above = above[0].claim
         if len(above) == 1 and above[0].readings and link.readings:
             link.premises, link.arrow = above[0].readings, chain.arrow
             above[0].sequels = link.readings
@@ -248,6 +280,18 @@ class Sorter:
                 link.chain.previous, link.premises = above.chain, above.readings
                 is_claimed = cues.says_equivalent(passage)
                 link.arrow, link.stance = (r"\iff", "remark") if is_claimed else (UNMARKED, "guess")
+
+    def join_claims(self) -> None:
+        """Pair an equation with a value that the words between call its solution."""
+        stated = [links for chain, links in self._links_of.items() if links and not chain.is_aside]
+        for (*_, problem), (answer, *_) in pairwise(stated):
+            if len(problem.claim.readings) != 1 or len(answer.claim.readings) != 1:
+                continue
+            equation, solution = problem.claim.readings[0], answer.claim.readings[0]
+            is_next = answer.place == problem.place + 1 and equation.sign == solution.sign == "=="
+            is_solved = _is_solved(solution) and not isinstance(equation.left, Var)
+            if is_next and is_solved and cues.gives_solution(self.document.passages[answer.place]):
+                answer.claim.equation, answer.claim.stance = equation, "chain"
 
     def add_neighbours(self) -> None:
         """An equation may be solved in the formulas around it, in any language."""
@@ -277,4 +321,5 @@ def _is_range(link: Link, sides: list[list[Term] | Unreadable]) -> bool:
     if len(sides) != 3 or link.readings[0].sign == "==":
         return False
     names = [set(variables(*side)) if isinstance(side, list) else {"?"} for side in sides]
-    return bool(names[1]) and not names[1] & (names[0] | names[2])
+    is_short = isinstance(sides[1], list) and structure.size(sides[1][0]) < 10
+    return is_short and bool(names[1]) and not names[1] & (names[0] | names[2])

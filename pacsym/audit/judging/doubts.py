@@ -17,9 +17,15 @@ from pacsym.audit.extract.hypotheses import (
     sides,
     substituted,
 )
-from pacsym.audit.judging.trial import SEARCH, Point, Trial, strict
+from pacsym.audit.extract.structure import size
+from pacsym.audit.judging.mending import mending
+from pacsym.audit.judging.samples import Sampler, is_index, lopsided
+from pacsym.audit.judging.trial import SEARCH, Point, Trial, domain, strict, weak
 from pacsym.kernel.language.terms import (
+    CONSTANTS,
+    OPERATORS,
     App,
+    Num,
     Relation,
     Statement,
     Var,
@@ -34,6 +40,20 @@ _OPPOSITE = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<=", "==": "!=", "!=": "==
 _MOST_CANDIDATES = 40
 _MOST_LABELS = 4
 _LABEL = re.compile(r"([a-z]|sigma|eps|xi)_.+|y|xi")
+_LARGE = 100
+_ABSURD = Relation(number(1), "<=", number(0))
+_ENTIRE = (
+    *OPERATORS,
+    *CONSTANTS,
+    "exp",
+    "sum",
+    "sin",
+    "cos",
+    "sinh",
+    "cosh",
+    "binomial",
+    "factorial",
+)
 _MOST_PROOFS = 3
 _PROOF_EFFORT = 0.03
 
@@ -52,6 +72,81 @@ def sides_cross(trial: Trial) -> bool:
         trial = replace(trial, hypotheses=stated)
     claims = (trial.claiming(replace(trial.claim, sign=sign)) for sign in "<>")
     return all(claim.counterexample(SEARCH) is not None for claim in claims)
+
+
+def is_no_equation(trial: Trial) -> bool:
+    """Whether an equality that fails can only be meant as an identity."""
+    if not names_in(trial.claim):
+        return not all(isinstance(side, Num) for side in sides(trial.claim))
+    if not sides_cross(trial):
+        return True
+    zeros = ({name: number(0)} for name in names_in(trial.claim))
+    at_zero = (Trial(substituted(trial.claim, zero), None, ()) for zero in zeros)
+    if not sides_cross(typical(trial)) and any(t.counterexample() is None for t in at_zero):
+        return True
+    is_rich = len(names_in(trial.claim)) > 1 or mentions(
+        trial.claim, "sum", "binomial", "factorial"
+    )
+    sampler = Sampler.of(sides(trial.claim), trial.hypotheses, {})
+    return is_rich and size(*sides(trial.claim)) > 10 and bool(mending(trial.claim, sampler))
+
+
+def fails_in_its_range(trial: Trial) -> bool:
+    """Whether each variable has a range, and an inequality fails at more than its fringe."""
+    left, right = (set(variables(side)) for side in sides(trial.claim))
+    bounds = [h for h in trial.hypotheses if h.bound and h.is_firm and h.origin != "domain"]
+    stated = {h.bound for h in bounds if h.origin != "convention"}
+    if left != right or not left <= {h.names[0] for h in bounds}:
+        return False
+    clear = trial.claiming(weak(trial.claim))
+    regimes = [Relation(Var(one), "<=", Var(other)) for one, other in permutations(sorted(left), 2)]
+    for name in sorted(left):
+        if not {(name, "low"), (name, "high")} <= stated:
+            regimes.append(compared(name, ">=", _LARGE))
+        if not {(name, "low"), (name, "high")} & stated:
+            regimes.append(Relation(Var(name), "<=", number(Fraction(1, _LARGE))))
+    trials = (clear, *filter(lambda t: t.is_possible, map(clear.assuming, regimes)))
+    return all(each.counterexample(SEARCH) is not None for each in trials)
+
+
+def is_worth_a_look(trial: Trial, missing: Relation | None) -> bool:
+    """A step that trades one letter for another uses a fact about them, and is no news."""
+    left, right = (set(variables(side)) for side in sides(trial.claim))
+    if trial.claim.sign == "!=":
+        return False
+    if missing and (left <= right or right <= left):
+        return isinstance(missing.right, Num | App) or set(names_in(missing)) <= set(
+            trial.statement.integers
+        )
+    return has_same_variables(trial) and not may_be_related(trial)
+
+
+def valueless(claim: Relation, hypotheses: Sequence[Hypothesis]) -> Trial | None:
+    """The claim where one side has a value, if the other seems to have none anywhere."""
+    sampler = Sampler.of(sides(claim), [], {})
+    for side, other in (sides(claim), sides(claim)[::-1]):
+        itself, beside = Relation(side, "<=", side), Relation(other, "==", other)
+        if (
+            variables(side)
+            and mentions(itself, "log", "log2", "sqrt")
+            and not sampler.holds(itself)
+        ):
+            needs = Trial(_ABSURD, None, tuple(domain([itself])))
+            if needs.counterexample(4 * SEARCH) is None and sampler.holds(beside):
+                offered = [h for h in hypotheses if h.is_firm]
+                return Trial.of(beside, None, offered, unfold=False).claiming(claim)
+    return None
+
+
+def carries_over_to_complex(claim: Relation) -> bool:
+    """Whether it is an identity of functions that have no branches."""
+    parts = [part for side in sides(claim) for part in subterms(side) if isinstance(part, App)]
+    is_analytic = all(part.op in _ENTIRE for part in parts)
+    return (
+        claim.sign == "=="
+        and is_analytic
+        and all(is_index(p.args[1]) for p in parts if p.op == "pow")
+    )
 
 
 def is_solvable(trial: Trial) -> bool:
@@ -106,6 +201,16 @@ def has_same_variables(trial: Trial) -> bool:
     """Whether both sides depend on the same variables. One that cancels does not count."""
     left, right = (set(variables(side)) for side in sides(trial.claim))
     return all(cancels(name, trial) for name in sorted(left ^ right))
+
+
+def may_be_related(trial: Trial) -> bool:
+    """Whether letters such as N, N_0 and N_1 may be tied, and no small edit speaks against it."""
+    letters = [name.partition("_")[0] for name in names_in(trial.claim) if "_of" not in name]
+    if len(set(letters)) == len(letters) or not sides_cross(trial):
+        return False
+    sampler = Sampler.of(sides(trial.claim), trial.hypotheses, {})
+    world = sampler.failing(trial.claim)
+    return bool(world and lopsided(world, trial.claim)) and mending(trial.claim, sampler) is None
 
 
 def cancels(name: str, trial: Trial) -> bool:

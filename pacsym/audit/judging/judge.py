@@ -1,277 +1,40 @@
-"""The status of one step. A counterexample alone does not make an error: see `is_slip`."""
+"""The status of one relation sign: as plain algebra first, and then with all its structure."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from itertools import islice, product
+from collections.abc import Sequence
 
-from pacsym.audit.extract.hypotheses import Hypothesis, mentions, names_in, sides
-from pacsym.audit.extract.layout import UNMARKED
-from pacsym.audit.extract.notation import OPEN_LOG, with_log_base
-from pacsym.audit.extract.steps import BEYOND_ALGEBRA
-from pacsym.audit.extract.task import Stance, Task
-from pacsym.audit.findings import Status
-from pacsym.audit.judging import doubts
+from pacsym.audit.extract import reasons
+from pacsym.audit.extract.hypotheses import Hypothesis
+from pacsym.audit.extract.notation import with_log_base
+from pacsym.audit.extract.task import Task
 from pacsym.audit.judging.outcome import Outcome
-from pacsym.audit.judging.rounding import follows_when_rounded, is_rounded
-from pacsym.audit.judging.trial import SEARCH, Point, Trial, strict, weak
-from pacsym.checking.evidence import judge_point
-from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.terms import Relation, Var, app, number, variables
-from pacsym.syntax.plain import to_plain
+from pacsym.audit.judging.scalar import judge_scalar
+from pacsym.audit.judging.structured import judge_structured
+from pacsym.audit.judging.trial import Trial
+from pacsym.kernel.language.terms import Relation, app, number
 
-_EFFORT = {
-    "checked": 1.0,
-    "chain": 0.3,
-    "display": 0.3,
-    "equation": 0.1,
-    "remark": 0.1,
-    "guess": 0.02,
-}
-_BEST_FIRST = ("proved", "unknown", "skipped", "conditional", "refuted")
-_PIECEWISE = ("abs", "min", "max", "sqrt", "sum", "floor", "ceil")
-_MOST_CONTEXTS = 16
-_SOLVING = "a row of a solution"
-_UNDECIDED = "neither a proof nor a counterexample was found"
+_EFFORT = 0.1
 
 
-def judge(step: Task) -> Outcome:
-    """Proved if one reading is; an error only if every reading is."""
-    outcomes: list[Outcome] = []
-    for reading in _readings(step):
-        try:
-            outcomes.append(reading.outcome())
-        except InputError as error:
-            outcomes.append(Outcome("unknown", reading.claim, str(error)))
-        if outcomes[-1].status == "proved":
-            break
-    best = min(outcomes, key=lambda outcome: _BEST_FIRST.index(outcome.status))
-    if best.status == "proved" and (len(step.readings) > 1 or len(outcomes) > 1):
-        return replace(best, reason="the step can be read in several ways, and this one holds")
-    return best
+def judge(task: Task) -> Outcome:
+    plain = judge_scalar(task) if task.readings else None
+    if plain and plain.status == "proved":
+        return plain
+    # An equation, or a rounded value, is no more of an error for having structure.
+    excuses = ("", reasons.NEEDS_FACTS, reasons.NOT_REAL, reasons.NAMING)
+    may_accuse = not plain or plain.status != "skipped" or plain.reason in excuses
+    may_accuse &= not plain or plain.status != "refuted"
+    wide = task.structured and judge_structured(task, task.structured, may_accuse)
+    if plain is None or wide is None:
+        return plain or wide or Outcome("skipped", None)
+    if wide.status in ("proved", "refuted"):
+        return wide
+    # It may hold by a definition that plain algebra could not use.
+    return wide if wide.status == "unknown" and plain.status != "unknown" else plain
 
 
 def contradict_each_other(hypotheses: Sequence[Hypothesis]) -> bool:
     stated = (with_log_base(h.relation, app("e")) for h in hypotheses if h.relation.sign != "real")
     absurd = Trial(Relation(number(1), "<=", number(0)), None, ()).assuming(*stated)
-    return absurd.decide(_EFFORT["remark"]).status == "vacuous"
-
-
-def _readings(step: Task) -> Iterator[_Reading]:
-    relations = (*step.readings, *step.premises, *(h.relation for h in step.hypotheses))
-    bases = [step.log_base or app("e")]
-    if not step.log_base and any(mentions(relation, OPEN_LOG) for relation in relations):
-        bases += [number(2)] if names_in(step.readings[0]) else [number(2), number(10)]
-    contexts = list(islice(product(*(h.readings for h in step.hypotheses)), _MOST_CONTEXTS + 1))
-    step = replace(step, is_doubtful=step.is_doubtful or len(contexts) > _MOST_CONTEXTS)
-    for base, context in product(bases, contexts):
-        based = partial(with_log_base, base=base)
-        hypotheses = tuple(replace(h, relation=based(h.relation)) for h in context)
-        sequels, neighbours = (tuple(map(based, rows)) for rows in (step.sequels, step.neighbours))
-        within = replace(step, hypotheses=hypotheses, sequels=sequels, neighbours=neighbours)
-        premises: list[Relation | None] = [based(premise) for premise in step.premises[:2]]
-        for claim, premise in product(step.readings, premises or [None]):
-            yield _Reading(within, based(claim), premise)
-
-
-@dataclass(frozen=True)
-class _Reading:
-    step: Task
-    claim: Relation
-    premise: Relation | None
-
-    def outcome(self) -> Outcome:
-        if self.step.stance == "result":
-            stance: Stance = "display" if self.follows_from_definitions() else "guess"
-            return replace(self, step=replace(self.step, stance=stance)).outcome()
-        if self.premise is None:
-            return self.on_its_own()
-        if self.step.arrow != UNMARKED:
-            return self.by_arrow()
-        if (alone := self.on_its_own()).status != "proved":
-            for arrow in (r"\implies", r"\impliedby"):
-                unmarked = replace(self.step, arrow=arrow, stance="guess")
-                if (linked := replace(self, step=unmarked).by_arrow()).status == "proved":
-                    return linked
-        is_answer = self.step.stance == "guess" and self.claim.sign != "=="
-        is_answer &= (
-            names_in(self.claim) == names_in(self.premise) and len(names_in(self.claim)) > 1
-        )
-        is_row = alone.reason == _SOLVING or (is_answer and alone.status == "skipped")
-        return (self.unmarked_row() if is_row else None) or alone
-
-    def follows_from_definitions(self) -> bool:
-        """Whether they leave the same variables on both sides, as if made for the purpose."""
-        left, right = (set(variables(side)) for side in sides(self.firm.claim))
-        return bool(left & right) and doubts.has_same_variables(self.firm)
-
-    def unmarked_row(self) -> Outcome | None:
-        """A row that neither follows from the row above nor leads to it is worth a look."""
-        ways = _directions(self.trial(self.premise, only_firm=False, unfold=True), r"\iff")
-        if any(way.counterexample() is None for way in ways):
-            return None
-        doubted = replace(self, step=replace(self.step, arrow=r"\implies", stance="remark"))
-        return outcome if (outcome := doubted.by_arrow()).status == "conditional" else None
-
-    def trial(self, premise: Relation | None, only_firm: bool, unfold: bool) -> Trial:
-        offered = [h for h in self.step.hypotheses if h.is_firm or not only_firm]
-        if premise and self.step.arrow != r"\implies":
-            offered = doubts.without_goal(offered, premise)
-        return Trial.of(self.claim, premise, offered, unfold)
-
-    def trials(self, premise: Relation | None) -> Iterator[Trial]:
-        """With the firm hypotheses, and then with all; each without definitions, and with."""
-        seen = set()
-        for only_firm, unfold in product((True, False), (False, True)):
-            if (trial := self.trial(premise, only_firm, unfold)).statement not in seen:
-                seen.add(trial.statement)
-                yield trial
-
-    @cached_property
-    def firm(self) -> Trial:
-        return self.trial(None, only_firm=True, unfold=True)
-
-    def on_its_own(self) -> Outcome:
-        effort, undecided = _EFFORT[self.step.stance], None
-        for trial in self.trials(None):
-            # What failed once in earnest gets only a short second try.
-            verdict = trial.decide(effort if undecided is None else _EFFORT["guess"])
-            if verdict:
-                return Outcome("proved", self.claim, hypotheses=trial.used(verdict))
-            if verdict.status != "refuted":
-                undecided = undecided or trial
-        if self.step.stance == "guess":
-            return Outcome("skipped", self.claim)
-        if self.rests_on_more_than_algebra():
-            status: Status = "unknown" if self.step.stance == "checked" else "skipped"
-            return Outcome(status, self.claim, BEYOND_ALGEBRA)
-        if undecided:
-            return Outcome("unknown", self.claim, _UNDECIDED, undecided.stated)
-        if self.step.stance == "checked":
-            return self.failing("refuted", self.firm)
-        return self.excuse() or self.accusation()
-
-    def rests_on_more_than_algebra(self) -> bool:
-        left, right = (self.step.opaque & set(variables(side)) for side in sides(self.firm.claim))
-        # After k := size(c), a step in k alone is still plain algebra.
-        is_renamed = len(left | right) == 1 and self.step.opaque.isdisjoint(names_in(self.claim))
-        return not (is_renamed or all(doubts.cancels(n, self.firm) for n in sorted(left ^ right)))
-
-    def excuse(self) -> Outcome | None:
-        """Why a relation that can be false is no claim after all."""
-        firm = self.firm
-        left, right = (set(variables(side)) for side in sides(firm.claim))
-        is_named = any(isinstance(side, Var) for side in (*sides(firm.claim), self.claim.right))
-        may_be_equation = self.step.stance == "equation" or not left & right
-        if (is_named and not left & right and (left or right)) or doubts.is_bound(self.claim):
-            reason = "a definition or a requirement"
-        elif is_rounded(firm) or is_rounded(self.trial(None, only_firm=False, unfold=True)):
-            reason = "an equality up to rounding"
-        elif self.is_being_solved():
-            reason = _SOLVING
-        elif self.claim.sign == "==" and may_be_equation and doubts.sides_cross(firm):
-            reason = "an equation, not an identity"
-        else:
-            return None
-        return Outcome("skipped", self.claim, reason)
-
-    def is_being_solved(self) -> bool:
-        """Whether a formula next to this one is a solution of it, or a row that is no identity."""
-        names, rows = set(names_in(self.claim)), (*self.step.sequels, *self.step.premises[:1])
-        for other in (*self.step.neighbours, *self.step.sequels, *filter(None, [self.premise])):
-            if not (names_in(other) and names.issuperset(names_in(other))) or other == self.claim:
-                continue
-            implied = Trial.of(self.claim, other, self.firm.originals, unfold=False)
-            if implied.is_possible and implied.counterexample(SEARCH) is None:
-                return True
-            is_row = other not in self.step.neighbours or other in rows
-            alone = Trial.of(other, None, self.step.hypotheses, unfold=True)
-            if is_row and names == set(names_in(other)) and alone.counterexample() is not None:
-                return doubts.is_solvable(alone)
-        return False
-
-    def accusation(self) -> Outcome:
-        firm = self.firm
-        true_at, missing = doubts.true_point(firm), None
-        if mentions(firm.claim, *_PIECEWISE) if self.claim.sign == "==" else true_at is not None:
-            missing = doubts.missing_hypothesis(firm)
-        if not missing and self.is_slip(true_at):
-            typical = doubts.typical(firm)
-            is_typical = typical.is_possible and typical.counterexample(SEARCH) is not None
-            return self.failing("refuted", typical if is_typical else firm)
-        shown = None if true_at is None else firm.as_shown(true_at)
-        return replace(self.failing("conditional", firm), true_at=shown, missing=missing)
-
-    def is_slip(self, true_at: Point | None) -> bool:
-        """Whether no hypothesis that the prose may hold could be what makes the step true."""
-        if self.step.stance == "remark" or self.step.is_doubtful or self.claim.sign == "!=":
-            return False
-        if doubts.holds_for_labels(self.firm, self.step.may_have_bits):
-            return False
-        if self.claim.sign != "==":
-            return true_at is None
-        if true_at is not None and doubts.may_need_parity(self.firm.claim):
-            return False
-        return doubts.has_same_variables(self.firm) or not doubts.sides_cross(self.firm)
-
-    def failing(self, status: Status, trial: Trial) -> Outcome:
-        point = trial.counterexample(SEARCH)
-        point = trial.decide(_EFFORT[self.step.stance]).point if point is None else point
-        verdict = None if point is None else judge_point(trial.statement, point)
-        if point is None or verdict is None or verdict.status != "refuted":
-            return Outcome("unknown", self.claim, _UNDECIDED, self.firm.stated)
-        false_at = trial.as_shown(point)
-        return Outcome(status, self.claim, verdict.reason, self.firm.stated, false_at=false_at)
-
-    def by_arrow(self) -> Outcome:
-        arrow, effort = self.step.arrow, _EFFORT[self.step.stance]
-        rows = Outcome("skipped", self.claim, premise=self.premise, arrow=arrow)
-        for trial in self.trials(self.premise):
-            ways = _directions(trial, arrow)
-            if any(way.counterexample() is not None or not way.is_possible for way in ways):
-                continue
-            verdicts = [way.decide(effort) for way in ways]
-            if all(verdicts):
-                used = (
-                    h for way, proof in zip(ways, verdicts, strict=True) for h in way.used(proof)
-                )
-                return replace(rows, status="proved", hypotheses=tuple(dict.fromkeys(used)))
-            if self.step.stance != "guess" and all(v.status != "refuted" for v in verdicts):
-                return replace(rows, status="unknown", reason=_UNDECIDED, hypotheses=trial.stated)
-        return rows if self.step.stance == "guess" else self.failed_arrow(rows)
-
-    def failed_arrow(self, rows: Outcome) -> Outcome:
-        firm = self.trial(self.premise, only_firm=True, unfold=True)
-        is_checked = self.step.stance == "checked"
-        if not (is_checked or doubts.rows_have_same_variables(firm)):
-            return replace(rows, reason="the two rows speak of different things")
-        ways = _directions(firm, self.step.arrow)
-        if not is_checked and follows_when_rounded(ways):
-            return replace(rows, reason="the rows agree up to rounding")
-        # Whether an inequality is strict is too fine a point to call a row wrong.
-        clear = [replace(w, claim=weak(w.claim), premise=strict(w.converse.claim)) for w in ways]
-        candidates = [*map(doubts.typical, clear), *clear, *ways]
-        for rank, trial in enumerate(candidates):
-            if (point := trial.counterexample(SEARCH)) is None:
-                continue
-            missing = doubts.missing_sign(ways)
-            is_slip = rank < len(ways) and self.step.stance == "chain" and self.claim.sign != "!="
-            is_slip &= not (missing or self.step.is_doubtful)
-            way = ways[rank % len(ways)]
-            holds, fails = to_plain(way.converse.claim), to_plain(way.claim)
-            return replace(
-                rows,
-                status="refuted" if is_slip or is_checked else "conditional",
-                reason=f"there {holds} is true, but {fails} is false",
-                hypotheses=firm.stated,
-                false_at=firm.as_shown(point),
-                missing=missing,
-            )
-        return replace(rows, reason="no point was found where the first row holds")
-
-
-def _directions(trial: Trial, arrow: str) -> list[Trial]:
-    one_way = {r"\implies": [trial], r"\impliedby": [trial.converse]}
-    return one_way.get(arrow, [trial, trial.converse])
+    return absurd.decide(_EFFORT).status == "vacuous"

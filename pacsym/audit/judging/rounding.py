@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from pacsym.algebra.arithmetic import replaced
 from pacsym.audit.extract.hypotheses import sides
 from pacsym.audit.judging.trial import SEARCH, Trial
 from pacsym.kernel.language.terms import App, Num, Relation, Term, Var, app, number, subterms
@@ -39,16 +40,10 @@ def _straddles(claim: Relation) -> Iterator[Relation]:
     gap = app("sub", *sides(claim))
     for part in dict.fromkeys(subterms(gap)):
         if isinstance(part, Num) and part.value.denominator > 1:
-            unit = _last_digit(part.value)
+            unit = last_digit(part.value)
             if unit < _COARSEST_FACTOR * part.value:
-                ends = (_replaced(gap, part, number(part.value + step)) for step in (unit, -unit))
+                ends = (replaced(gap, part, number(part.value + step)) for step in (unit, -unit))
                 yield Relation(app("mul", *ends), "<=", number(0))
-
-
-def _replaced(term: Term, old: Term, new: Term) -> Term:
-    if isinstance(term, App):
-        return App(term.op, tuple(_replaced(arg, old, new) for arg in term.args))
-    return new if term == old else term
 
 
 def follows_when_rounded(ways: Sequence[Trial]) -> bool:
@@ -62,11 +57,11 @@ def follows_when_rounded(ways: Sequence[Trial]) -> bool:
 
 def _eased(row: Relation, digits: int) -> Relation:
     """The row with its figure moved in its favour, by so many units of the last digit."""
-    figure = _figure(row.right)
-    if not figure or row.sign == "!=" or not isinstance(row.left, Var):
+    shown = figure(row.right)
+    if not shown or row.sign == "!=" or not isinstance(row.left, Var):
         return row
-    unit = _last_digit(figure)
-    if figure < 10 * unit or figure.denominator == 1:
+    unit = last_digit(shown)
+    if shown < 10 * unit or shown.denominator == 1:
         return row
     if row.sign == "==":
         return Relation(app("abs", app("sub", row.left, row.right)), "<", number(digits * unit))
@@ -82,31 +77,31 @@ def _invites_rounding(part: Term) -> bool:
 
 def _shares(side: Term) -> Iterator[Fraction]:
     """By what share of itself the side may be off."""
-    if figure := _figure(side):
-        if figure >= _LEAST_ROUNDED or figure.denominator > 1:
-            yield _last_digit(figure) / figure
+    if shown := figure(side):
+        if shown >= _LEAST_ROUNDED or shown.denominator > 1:
+            yield last_digit(shown) / shown
         return
     for part in subterms(side):
         if isinstance(part, Num) and part.value.denominator > 1:
-            share = _last_digit(part.value) / part.value
+            share = last_digit(part.value) / part.value
             yield from [share] if share < _COARSEST_FACTOR else []
 
 
-def _figure(term: Term) -> Fraction | None:
+def figure(term: Term) -> Fraction | None:
     r"""The digits of a result such as `-3.2`, `3.2 \cdot 10^5` or `32\%`."""
     match term:
         case App("neg", (inner,)):
-            return _figure(inner)
+            return figure(inner)
         case App("mul", (inner, App("pow", (base, _)))) if base == number(10):
-            return _figure(inner)
+            return figure(inner)
         case App("div", (Num(value), divisor)) if divisor == number(100):
             return value / 100
     return term.value if isinstance(term, Num) else None
 
 
-def _last_digit(value: Fraction) -> Fraction:
-    """What the last digit is worth. Zeros that end an integer do not count, after two digits."""
+def last_digit(value: Fraction, least: int = 2) -> Fraction:
+    """What the last digit is worth. Zeros that end an integer do not count, after `least`."""
     digits, _, exponent = decimal(value).partition("e")
     whole, _, places = digits.partition(".")
-    zeros = 0 if places else len(whole) - max(len(whole.rstrip("0")), min(len(whole), 2))
+    zeros = 0 if places else len(whole) - max(len(whole.rstrip("0")), min(len(whole), least))
     return Fraction(10) ** (zeros - len(places) + int(exponent or 0))

@@ -77,11 +77,11 @@ class Trial:
             and not (hypothesis.is_integer and values.keys() & hypothesis.names)
         ]
         known = [used for used, _ in pairs]
-        domain = _domain([claim, premise])
-        pairs = [(h, h) for h in domain if not is_evident(h.relation, known)] + pairs
+        needs = domain([claim, premise])
+        pairs = [(h, h) for h in needs if not is_evident(h.relation, known)] + pairs
         pairs = _connected(pairs, variables(*_terms([claim, premise])))
         if not has_room(tuple(used for used, _ in pairs)):
-            every, pairs = [(h, h) for h in domain] + pairs, []
+            every, pairs = [(h, h) for h in needs] + pairs, []
             for pair in every:
                 if has_room(tuple(used for used, _ in (*pairs, pair))):
                     pairs.append(pair)
@@ -184,7 +184,7 @@ def _defined(definition: Hypothesis) -> str:
     return variables(definition.relation.left)[0]
 
 
-def _domain(relations: Iterable[Relation | None]) -> list[Hypothesis]:
+def domain(relations: Iterable[Relation | None]) -> list[Hypothesis]:
     """A step is about the points at which its sides have values."""
     needed = []
     for condition in dict.fromkeys(c for term in _terms(relations) for c in conditions(term)):

@@ -1,0 +1,424 @@
+"""Read a side of a relation with all its structure, whatever the document has in it.
+
+`check` refuses what it cannot be sure of. A document cannot be asked, so here every subscript is an
+index, and whatever has no meaning in the language is an unknown function of its parts.
+"""
+
+from __future__ import annotations
+
+import re
+
+from pacsym.audit.extract import structure
+from pacsym.audit.extract.dots import DOTS, without_dots
+from pacsym.audit.extract.notation import OPEN_LOG, Notation, join_word
+from pacsym.audit.extract.usage import is_argument
+from pacsym.kernel.errors import InputError
+from pacsym.kernel.language.terms import CONSTANTS, App, Bind, Term, Var, app, number, variables
+from pacsym.syntax.declared import Declared
+from pacsym.syntax.indices import OPEN_DOMAIN
+from pacsym.syntax.latex import grouping
+from pacsym.syntax.latex.conditions import Clause, is_condition
+from pacsym.syntax.latex.cursor import Cursor, mark, subscript_name
+from pacsym.syntax.latex.grammar import ROUND, Grammar
+from pacsym.syntax.latex.reader import readings
+from pacsym.syntax.latex.survey import bound_names, is_label, mentions
+from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra, Unreadable
+from pacsym.syntax.latex.tree import source, walk
+from pacsym.syntax.latex.vocabulary import FOREIGN_WORDS
+from pacsym.syntax.latex.wide import WideGrammar
+
+_LONGEST_SIDE = 400
+_ENDS = ("", "+", "-")
+_ORDERS = {
+    **{name: name for name in ("O", "Omega", "Theta")},
+    **{f"{name}_tilde": f"soft_{name}" for name in ("O", "Omega", "Theta")},
+    "O_cal": "O",
+    "o": "little_o",
+}
+_FUNCTIONALS = {"lim": "limit", "argmin": "argmin", "argmax": "argmax", "inf": "inf"}
+_TRANSPOSE = re.compile(r"\\top|\\intercal|\\mathrm\{T\}|\{?T\}?")
+_MARKS = {"+": "_plus", "-": "_minus", r"\dagger": "_dagger", r"\perp": "_perp"}
+_COUNTS = frozenset("HJKLMNT")
+_DIFFERENTIALS = ("d", r"\differential", r"\partial")
+
+
+def read_side(notation: Notation, side: Nodes, at: int) -> list[Term]:
+    """Every reading of the side."""
+    if len(side) > _LONGEST_SIDE:
+        raise NotAlgebra("the formula is too long", at)
+    if any(node.text == r"\matrix" for node in walk(side)):
+        raise NotAlgebra("matrices and cases that are written out are not read", at)
+    try:
+        return readings(lambda choose: _Lenient(choose, notation).read(side, at))
+    except Unreadable:
+        raise
+    except InputError as error:
+        raise Unreadable(str(error), at) from None
+
+
+class _Lenient(WideGrammar):
+    allows_open_domains = True
+
+    def __init__(self, choose: grouping.Choose, notation: Notation) -> None:
+        super().__init__(choose, forgiving=True, declared=Declared())
+        self.notation = notation
+
+    def unknown(self, kind: str, nodes: Nodes) -> Term:
+        """Some function of the letters in it, the same wherever it is written the same."""
+        letters = dict.fromkeys(node.name for node in walk(nodes) if node.name)
+        return app("call", self.notation.symbol(kind, nodes), *map(Var, letters))
+
+    def term(self, nodes: Nodes, at: int) -> Term:
+        term = super().term(nodes, at)
+        if not any(node.text == r"\dots" for node in nodes):
+            return term
+        if (closed := without_dots(term)) is None:
+            raise NotAlgebra("no rule was found that the dots follow", at)
+        return closed
+
+    def primary(self, row: Cursor) -> Term:
+        node = row.ahead()
+        word = _word(node)
+        if node.text == r"\dots":
+            row.take()
+            return DOTS
+        if word in _FUNCTIONALS or word == "arg":
+            return self.functional(row)
+        if node.text in (r"\nabla", r"\partial"):
+            return self.gradient(row)
+        if node.text == r"\frac" and (term := self.derivative(row)):
+            return term
+        is_ones = node.text in (r"\mathbf", r"\vec") and list(map(source, node.args)) == ["1"]
+        if is_ones and not any(map(is_condition, row.ahead(1).args)):
+            row.take()
+            return Var("ones_bf")
+        if not node.name and word and node.text not in (r"\Pr", r"\Var", r"\Cov", r"\Prob"):
+            row.nodes = _with(row, node._replace(name=word))
+        return super().primary(row)
+
+    def apply(self, head: Node, subscript: Node | None, argument: Term) -> Term:
+        if head.text == r"\log" and subscript is None:
+            return app(OPEN_LOG, argument)
+        return super().apply(head, subscript, argument)
+
+    def symbol(self, row: Cursor) -> Term:
+        join_word(row)
+        first = row.take()
+        name, indices, raised = first.name, list[Term](), None
+        while row.next in ("^", "_", "'") and not (raised and row.next == "^"):
+            script = row.take()
+            inside = script.args[0] if script.args else ()
+            if suffix := mark(script) or (script.text == "^" and _MARKS.get(source(inside), "")):
+                name += suffix
+            elif script.text == "_":
+                label, found = self.below(self.subscript(script), script.at)
+                name, indices = name + label, indices + found
+            elif self.is_upper_index(name, inside, row):
+                name += "_upper"
+                indices += self.listed(inside[0].args[0] if inside[0].closer else inside, script.at)
+            else:
+                raised = script
+        if name in self.indices or (
+            name in CONSTANTS and not indices and not self.is_own(name, row)
+        ):
+            term: Term = Var(name) if name in self.indices else app(name)
+        elif row.ahead().closer and row.next in ROUND and self.is_applied(first, name, row):
+            if raised and source(raised.args[0]) == "-1":
+                name, raised = f"{name}_inverse", None
+            term = self.applied(name, indices, row.take())
+        elif "_bb" in name:
+            raise NotAlgebra(f"{source([first])} is a set or an operator", first.at)
+        else:
+            name += "_letter" * (name in CONSTANTS)
+            term = app("entry", Var(name), *indices) if indices else Var(name)
+        return self.power(term, raised, row) if raised else term
+
+    def is_own(self, name: str, row: Cursor) -> bool:
+        """Whether e or pi is a function here, as a policy is."""
+        inside = row.ahead().args[0] if row.ahead().closer else ()
+        is_indexed = row.next == "[" and is_argument(row.ahead())
+        return name == "pi" and (is_indexed or any(node.text in ("|", ",") for node in inside))
+
+    def is_applied(self, first: Node, name: str, row: Cursor) -> bool:
+        is_function = name in _ORDERS or name.endswith(("_prime", "_bb")) or len(first.text) > 9
+        return self.notation.is_function(first.name, row, is_function)
+
+    def applied(self, name: str, indices: list[Term], bracket: Node) -> Term:
+        inside = bracket.args[0]
+        if name in _ORDERS and not indices:
+            return app(_ORDERS[name], self.term(inside, bracket.at))
+        if name == "Gamma" and not indices and not any(node.text == "," for node in inside):
+            return app("gamma", self.term(inside, bracket.at))
+        name += "_letter" * (name in CONSTANTS)
+        return app("call", Var(name), *indices, *self.listed(inside, bracket.at))
+
+    def listed(self, nodes: Nodes, at: int) -> list[Term]:
+        """Arguments or indices. With anything but commas between them, their order is one more."""
+        is_given = sum(node.text == "|" for node in nodes) == 1
+        parts, marks = grouping.split(nodes, [",", "{,}", ";", *"|" * is_given])
+        found = [self.argument_or_unknown(part, at) for part in parts]
+        bars = [number(place) for place, node in enumerate(marks) if node.text == "|"]
+        return found + bars
+
+    def argument_or_unknown(self, nodes: Nodes, at: int) -> Term:
+        try:
+            return self.term(nodes, at)
+        except Unreadable:
+            return self.unknown("part", nodes or (Node(r"\dots", at),))
+
+    def below(self, nodes: Nodes, at: int) -> tuple[str, list[Term]]:
+        """A subscript, as a part of the name or else as indices."""
+        letter = nodes[0].name.partition("_")[0] if len(nodes) == 1 else ""
+        is_capital = letter[:1].isupper() and letter not in (*_COUNTS, *self.indices)
+        if is_capital or is_label(nodes, set(self.indices)) or source(nodes) == r"\infty":
+            try:
+                return f"_{subscript_name(nodes)}", []
+            except NotAlgebra:
+                return "", [self.unknown("part", nodes)]
+        is_glued = len(nodes) > 1 and all(node.name or node.text.isdigit() for node in nodes)
+        return "", self.index_list(nodes, at) if is_glued else self.listed(nodes, at)
+
+    def is_upper_index(self, name: str, raised: Nodes, row: Cursor) -> bool:
+        written = source(raised)
+        if not raised or _TRANSPOSE.fullmatch(written) or name == "e":
+            return False
+        is_bracketed = len(raised) == 1 and raised[0].closer == ")"
+        return (is_bracketed and len(raised[0].args[0]) < 4) or self.notation.is_upper_index(
+            name, raised
+        )
+
+    def power(self, base: Term, script: Node, row: Cursor) -> Term:
+        raised = source(script.args[0]) if script.args else ""
+        if _TRANSPOSE.fullmatch(raised) and (len(raised) > 3 or self.may_be_transposed(base, row)):
+            return app("transpose", base)
+        exponent = self.argument(script)
+        return app("exp", exponent) if base == app("e") else app("pow", base, exponent)
+
+    def may_be_transposed(self, base: Term, row: Cursor) -> bool:
+        names = variables(base)
+        is_rate = all(name in ("gamma", "beta", "rho", "eta", "eps", "delta") for name in names)
+        is_followed = bool(row.ahead().name) or row.next in ("(", r"\nabla")
+        has_shape = any(self.notation.is_a(name, "vector", "matrix") for name in names)
+        return (
+            has_shape
+            or (is_followed and not is_rate)
+            or (is_rate and bool(names and is_followed and self.choose(2)))
+        )
+
+    def is_vector(self, term: Term) -> bool:
+        if name := structure.head(term):
+            return self.notation.is_a(name, "vector") and not structure.has(term, "call")
+        is_linear = isinstance(term, App) and term.op in ("add", "sub", "neg", "mul", "group")
+        return is_linear and any(map(self.is_vector, structure.arguments(term)))
+
+    def vector_follows(self, row: Cursor) -> bool:
+        rest = grouping.split(row.nodes[row.position :], ["+", "-", "*", "/"])[0][0]
+        return any(node.name and self.notation.is_a(node.name, "vector") for node in rest)
+
+    def bracket(self, row: Cursor) -> Term:
+        node = row.ahead()
+        if node.text == r"\lvert" and self.notation.is_size(node):
+            return self.unknown("size", (row.take(),))
+        return Grammar.bracket(self, row)
+
+    def norm(self, row: Cursor) -> Term:
+        start = row.position
+        node, scripts = row.take(), row.scripts()
+        if "_" not in scripts or source(scripts["_"].args[0]) == "2":
+            row.position = start
+            return super().norm(row)
+        inside = node.args[0] if node.text == r"\lVert" else node.args[0][0].args[0]
+        kind = self.unknown("index", scripts["_"].args[0])
+        term = app("call", Var("norm_of"), self.term(inside, node.at), kind)
+        return self.power(term, scripts["^"], row) if "^" in scripts else term
+
+    def gradient(self, row: Cursor) -> Term:
+        start = row.position
+        row.take()
+        scripts = row.scripts()
+        if not row.ahead().name:
+            raise NotAlgebra("only the gradient of a named function is read", row.ahead(-1).at)
+        kind = "hessian" if "^" in scripts else "gradient"
+        marked = [self.unknown("index", row.since(start))] if scripts else []
+        term = self.symbol(row)
+        wrapper = term if isinstance(term, App) and term.op == "transpose" else None
+        inner = wrapper.args[0] if wrapper else term
+        if not (name := structure.head(inner)):
+            return self.unknown(kind, row.since(start))
+        inner = app("call", Var(f"{kind}_{name}"), *structure.arguments(inner), *marked)
+        return app("transpose", inner) if wrapper else inner
+
+    def derivative(self, row: Cursor) -> Term | None:
+        r"""`\frac{d}{dx} t`, `\frac{\partial t}{\partial x}`, and those of second order."""
+        node = row.ahead()
+        top, bottom = node.args if len(node.args) == 2 else ((), ())
+        if not (top and len(bottom) > 1 and {top[0].text, bottom[0].text} <= {*_DIFFERENTIALS}):
+            return None
+        if not bottom[1].name or (bottom[0].text == "d" and grouping.is_sum(bottom)):
+            return None
+        row.take()
+        top = top[2:] if top[1:2] and top[1].text == "^" else top[1:]
+        term = self.term(top, node.at) if top else self.product(row)
+        for part in grouping.split(bottom, _DIFFERENTIALS)[0][1:]:
+            match self.term(part, node.at):
+                case App("pow", (variable, order)) if order == number(2):
+                    term = app("derivative", app("derivative", term, variable), variable)
+                case variable:
+                    term = app("derivative", term, variable)
+        return app("group", term)
+
+    def functional(self, row: Cursor) -> Term:
+        head = row.take()
+        word = _word(head) + (row.take().text[1:] if _word(head) == "arg" else "")
+        below = row.scripts().get("_", Node("", head.at, ((),))).args[0]
+        parts, arrows = grouping.split(below, [r"\to", r"\rightarrow"])
+        if word not in _FUNCTIONALS or not (names := bound_names(parts[0])):
+            raise NotAlgebra(f"it is not said over what {source([head])} runs", head.at)
+        domain = (
+            self.argument_or_unknown(parts[1], head.at) if arrows else self.unknown("set", below)
+        )
+        with self.binding(names):
+            body = self.reach(row, names, "sum")
+            while row.next in ("+", "-") and self.takes_next_term(row, names, word):
+                body = app("add" if row.take().text == "+" else "sub", body, self.product(row))
+        for name in reversed(names):
+            body = Bind("set", name, domain, None, body).term
+        return app("group", app(_FUNCTIONALS[word], body))
+
+    def integral(self, row: Cursor) -> Term:
+        start = row.position
+        head, scripts = row.take(), row.scripts()
+        if len(scripts) < 2:
+            zero = (Node("0", head.at),)
+            ends = (Node(side, head.at, (zero,)) for side in "_^")
+            limits = row.since(start)
+            row.nodes = (*row.nodes[: start + 1], *ends, *row.nodes[row.position :])
+        row.position = start
+        term = super().integral(row)
+        if len(scripts) < 2 and isinstance(term, App):
+            return app("some_integral", app("set", *term.args[:2], self.unknown("set", limits)))
+        return term
+
+    def names(self, nodes: Nodes, at: int) -> list[str]:
+        names = []
+        for part in grouping.split(nodes, [","])[0]:
+            if not (part and part[0].name and all(map(mark, part[1:]))):
+                raise NotAlgebra(f"{source(nodes)} is not read as a bound variable", at)
+            names.append(part[0].name + "".join(map(mark, part[1:])))
+        return names
+
+    def limits(self, head: Node, scripts: dict[str, Node], kind: str) -> list[Clause]:
+        try:
+            clauses = super().limits(head, scripts, kind)
+            if any(structure.has(clause.domain, "Reals", "interval") for clause in clauses):
+                raise NotAlgebra("the reals are taken for some set", head.at)
+        except NotAlgebra:
+            below = scripts["_"].args[0] if "_" in scripts else ()
+            pair = below[0].args[0] if below and below[0].closer == ")" else ()
+            names = self.names(
+                pair or grouping.split(below, [r"\in", "==", ":", "<", "!="])[0][0], 0
+            )
+            written = (*below, *(scripts["^"].args[0] if "^" in scripts else ()))
+            with self.binding(names):
+                outer = [Var(n.name) for n in walk(written) if n.name and n.name not in names]
+            domain = app("call", self.notation.symbol("set", written), *outer)
+            return [Clause(name, domain) for name in names]
+        return [
+            clause._replace(domain=Var(f"{clause.variable.partition('_')[0]}_values"))
+            if clause.domain == OPEN_DOMAIN
+            else clause
+            for clause in clauses
+        ]
+
+    def moment_at(self, row: Cursor) -> str:
+        node = row.ahead()
+        if node.name not in ("E", "P", "V"):
+            return super().moment_at(row)
+        after = row.ahead(2 if row.ahead(1).text == "_" else 1)
+        inside = after.args[0] if after.closer and after.text in ROUND else ()
+        if node.name == "P":
+            return "Pr" if inside and is_condition(inside) else ""
+        is_mean = after.text == "[" or any(
+            part.name in ("X", "Y", "Z") or self.notation.is_a(part.name, "random")
+            for part in walk(inside)
+        )
+        return "E" if inside and is_mean and node.name == "E" else ""
+
+    def moment(self, row: Cursor, op: str) -> Term:
+        start = row.position
+        head, scripts = row.take(), row.scripts()
+        node = row.ahead()
+        while node.closer == "}" and len(node.args[0]) == 1 and node.args[0][0].closer:
+            node = node.args[0][0]
+        inside = node.args[0] if node.closer and node.text in (*ROUND, "{") else None
+        if row.next in _ENDS or (inside is None and op in ("Pr", "Cov")):
+            raise NotAlgebra(f"{source([head])} has no argument", head.at)
+        raised = (
+            scripts.pop("^") if "^" in scripts and source(scripts["^"].args[0]) == "2" else None
+        )
+        label = self.unknown("law", tuple(scripts.values())) if scripts else None
+        if inside is None or (op == "E" and len(self.sides(node)) == 1):
+            term = app(op, self.averaged(row, node if inside else None))
+        else:
+            row.take()
+            try:
+                term = self.bracketed_moment(op, node, label)
+            except Unreadable:
+                return self.unknown(op, row.since(start))
+        if label and isinstance(term, App) and term.op != "E_given":
+            if f"{op}_over" not in structure.QUALIFIED or len(term.args) > 1:
+                return self.unknown(op, row.since(start))
+            term = app(f"{op}_over", *term.args, label)
+        return self.power(term, raised, row) if raised else term
+
+    def bracketed_moment(self, op: str, bracket: Node, label: Term | None) -> App:
+        body, *given = self.sides(bracket)
+        if op == "Pr":
+            return App(op, tuple(self.event(part, bracket.at) for part in (body, *given)))
+        if op == "E":
+            condition = self.unknown("condition", given[0])
+            return app(
+                "E_given",
+                self.term(body, bracket.at),
+                app("add", label, condition) if label else condition,
+            )
+        parts = self.arguments(bracket, [","])
+        if given or len(parts) != 1 + (op == "Cov"):
+            raise NotAlgebra("only a plain variance or covariance is read", bracket.at)
+        return App(op, tuple(parts))
+
+    def event(self, nodes: Nodes, at: int) -> Term:
+        try:
+            return self.condition(nodes, at, commas=True)
+        except Unreadable:
+            return self.unknown("event", nodes)
+
+    def averaged(self, row: Cursor, bracket: Node | None) -> Term:
+        if bracket is None:
+            body = self.factor(row)
+            while row.next not in _ENDS and not self.moment_at(row) and not self.choose(2):
+                body = self.extend(body, row)
+            return body
+        row.take()
+        term: Term = app("group", self.term(bracket.args[0], bracket.at))
+        is_loose = bracket.text == "(" or grouping.is_sum(bracket.args[0])
+        if row.next == "^" and is_loose and self.choose(2):
+            return self.postfix(term, row)
+        rest = grouping.split(row.nodes[row.position :], ["+", "-"])[0][0]
+        if bracket.text == row.next == "(" and mentions(rest, [*"XYZ"]) and self.choose(2):
+            return app("mul", term, self.factor(row))
+        return term
+
+
+def _word(node: Node) -> str:
+    r"""The word of `\lim`, `\det`, `\text{regret}` or `\operatorname{arg\,min}`."""
+    if node.text in (r"\text", r"\mathrm") and node.args:
+        typed = "".join(token.text for token in walk(node.args[0]))
+        return "".join(re.findall(r"[A-Za-z]+", re.sub(r"\\(text|math)[a-z]+", "", typed)))
+    word = node.text[1:]
+    is_connective = word in ("and", "or", "for", "if", "mod", "sum", "sup", "sin", "cos", "tan")
+    return word if word in FOREIGN_WORDS and not is_connective and word != "arctan" else ""
+
+
+def _with(row: Cursor, node: Node) -> Nodes:
+    return (*row.nodes[: row.position], node, *row.nodes[row.position + 1 :])

@@ -1,0 +1,31 @@
+"""Why a relation sign was not checked. Each says what was seen, and not what the notes mean."""
+
+from __future__ import annotations
+
+from pacsym.syntax.latex.vocabulary import commands
+
+NAMING = "it gives a name a value or a bound, and was not derived from earlier formulas"
+SUPPOSED = "the words before it suppose it or ask for it"
+DEFINITION = "its sign is that of a definition"
+MODULAR = "it is followed by a modulus"
+NEEDS_FACTS = "it does not hold of all values, and no formula was found that it follows from"
+EQUATION = "it holds only of some values, as an equation to be solved does"
+ROUNDED = "it holds up to rounding"
+UNPROVED = "no proof was found, and it may be a condition, not a claim"
+PREMISE = "it is the premise of the next row"
+UPPER_INDEX = "a superscript in it may be an index, not a power"
+NOT_REAL = "a letter in it may be a matrix, a vector or a complex number"
+REUSED = "a letter in it may change its meaning"
+
+_SIGNS = {
+    commands("in notin subset subseteq supset supseteq"): "relations of sets are not checked",
+    commands("to rightarrow longrightarrow mapsto"): "an arrow of a map or a limit is not checked",
+    commands("gets leftarrow"): "an assignment is not checked",
+    commands("approx simeq"): "an approximation is checked only where it ends in a number",
+    (":=",): DEFINITION,
+}
+
+
+def for_sign(sign: str) -> str:
+    fitting = (reason for signs, reason in _SIGNS.items() if sign in signs)
+    return next(fitting, f"the sign {sign} is not checked")

@@ -1,0 +1,88 @@
+"""Whether one small edit makes an equality true: a sign, a factor, a power, or one off.
+
+A step that rests on a fact from the prose is seldom one edit away from an identity. A slip is.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from pacsym.audit.extract import structure
+from pacsym.audit.extract.hypotheses import sides
+from pacsym.audit.extract.sampling import NoValue, is_close
+from pacsym.audit.judging.samples import Sampler
+from pacsym.kernel.language.terms import App, Num, Relation, Term, Var, app, binding, number
+
+_LARGEST_SIDE = 160
+_ONE, _TWO = number(1), number(2)
+_SWAPS = {"add": ("sub", "mul"), "sub": ("add",), "mul": ("add", "div"), "div": ("mul",)}
+
+
+class Edit(NamedTuple):
+    kind: str  # "sign", "number", "power", "operator" or "letter".
+    old: Term
+    new: Term
+
+
+def mending(claim: Relation, sampler: Sampler) -> Edit | None:
+    """An edit after which the sides agree in every sampled world."""
+    if claim.sign != "==" or (world := sampler.failing(claim)) is None:
+        return None
+    plain = (leaf for leaf, _ in structure.leaves(*sides(claim)) if isinstance(leaf, Var))
+    letters = [leaf for leaf in dict.fromkeys(plain) if leaf.name not in sampler.random][:5]
+    for name, other in (("right", claim.left), ("left", claim.right)):
+        side, target = getattr(claim, name), world.value(other)
+        for edited, edit in edits(side, letters) if structure.size(side) <= _LARGEST_SIDE else ():
+            with suppress(NoValue):
+                mended = replace(claim, **{name: edited})
+                # Two terms that cancel make any fact of the form t == 0 look mended.
+                if is_close(world.value(edited), target) and target and sampler.holds(mended):
+                    return edit
+    return None
+
+
+def edits(term: Term, letters: Sequence[Var]) -> Iterator[tuple[Term, Edit]]:
+    """The term after each edit, innermost first. Indices and arguments are left as they are."""
+    if isinstance(term, App) and not structure.head(term):
+        is_binder = binding(term) is not None
+        # The range of a family's sum may have been cut where its terms vanish.
+        reach = 1 if is_binder and structure.has(term, "entry", "call") else len(term.args)
+        reach = 1 if term.op in structure.QUALIFIED else reach
+        for place in (place for place in range(reach) if not (is_binder and place == 1)):
+            for edited, edit in edits(term.args[place], letters):
+                yield App(term.op, (*term.args[:place], edited, *term.args[place + 1 :])), edit
+    for kind, new in _own_edits(term, letters):
+        yield new, Edit(kind, term, new)
+
+
+def _own_edits(term: Term, letters: Sequence[Var]) -> Iterator[tuple[str, Term]]:
+    match term:
+        case Num(value):
+            nearby = (value + 1, value - 1, 2 * value, value / 2, value + 2, value - 2)
+            yield from (("number", number(other)) for other in nearby if other > 0)
+        case App("neg", (inner,)):
+            yield "sign", inner
+        case App("pow" | "sqrt", (inner, *_)):
+            yield "power", inner
+        case App(op, (App(inner_op, _) as inner,)) if op == inner_op:
+            yield "operator", inner
+        case App(op, (left, right)) if op in _SWAPS:
+            for other in _SWAPS[op]:
+                yield (
+                    "sign" if {op, other} == {"add", "sub"} else "operator",
+                    app(other, left, right),
+                )
+        case Var():
+            yield from (("letter", letter) for letter in letters if letter != term)
+    if isinstance(term, App) and term.op in ("if", "and", "or", "not", "set", "<", "<=", ">", ">="):
+        return
+    yield from (("sign", app("neg", term)), ("power", app("pow", term, _TWO)))
+    yield from (("number", app("mul", _TWO, term)), ("number", app("div", term, _TWO)))
+    yield from (("number", app("add", term, _ONE)), ("number", app("sub", term, _ONE)))
+    yield from (("power", app("sqrt", term)), ("power", app("div", _ONE, term)))
+    if not (isinstance(term, App) and term.op == "mul"):
+        for letter in letters:
+            yield from (("letter", app("mul", letter, term)), ("letter", app("div", term, letter)))

@@ -1,0 +1,180 @@
+"""Whether a claim holds in a few sampled worlds. This steers the search, and decides nothing."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from pacsym.audit.extract import structure
+from pacsym.audit.extract.hypotheses import Hypothesis, conventions, names_in, sides
+from pacsym.audit.extract.known import COUNTERS
+from pacsym.audit.extract.letters import Traits
+from pacsym.audit.extract.sampling import Cell, NoValue, World, compare, is_close
+from pacsym.kernel.language.terms import App, Relation, Term, Var, binding, variables
+
+_TRIES, _FOR_EQUALITY, _FOR_INEQUALITY = 30, 5, 16
+_CONSTANT = re.compile(r"[a-dkmnpqt]|(alpha|beta|gamma|delta|eps|eta|lambda|mu|sigma|theta)(_.*)?")
+
+
+def whole_names(terms: Sequence[Term], hypotheses: Sequence[Hypothesis]) -> frozenset[str]:
+    """The integers: those that are declared, the ends of ranges, and the usual indices."""
+    names = {h.names[0] for h in hypotheses if h.is_integer}
+    for part in (part for term in terms for part, _ in structure.occurrences(term)):
+        if (bind := binding(part)) and len(part_ends := structure.arguments(part)[1:]) == 2:
+            ends = [] if bind.kind == "integral" else [e for e in part_ends if is_index(e)]
+            names.update(variables(*ends))
+        elif isinstance(part, App) and part.op in ("entry", "binomial", "factorial"):
+            indices = filter(is_index, structure.arguments(part))
+            names.update(COUNTERS.intersection(variables(*indices)))
+    return frozenset(names)
+
+
+def is_index(term: Term) -> bool:
+    """Whether it is an integer if its letters are."""
+    if isinstance(term, App):
+        return term.op in ("add", "sub", "mul", "neg") and all(map(is_index, term.args))
+    return isinstance(term, Var) or term.value.denominator == 1
+
+
+def random_names(
+    terms: Sequence[Term], traits: Mapping[str, Traits], whole: frozenset[str]
+) -> frozenset[str]:
+    """What is declared random, and what stands only under `E` and may be."""
+    moments, outside = list[App](), set[str]()
+
+    def visit(term: Term) -> None:
+        if isinstance(term, App) and term.op in structure.MOMENTS:
+            moments.append(term)
+        else:
+            outside.add(structure.head(term))
+            for part in structure.arguments(term):
+                visit(part)
+
+    for term in terms:
+        visit(term)
+    found: set[str] = set()
+    for moment in moments:
+        is_qualified = moment.op in structure.QUALIFIED
+        bodies, label = (moment.args[:1], moment.args[1:]) if is_qualified else (moment.args, ())
+        parts = [leaf for leaf, _ in structure.leaves(*bodies)]
+        names = {structure.head(leaf) for leaf in parts} - whole
+        sure = {n for n in names if "random" in traits.get(n, ()) or re.fullmatch("[XYZ]", n)}
+        if moment.op == "E_given":
+            sure -= outside.intersection(variables(*label))
+        elif is_qualified:
+            sure -= outside
+        open_names = {n for n in names - outside if "number" not in traits.get(n, ())}
+        plain = {leaf.name for leaf in parts if isinstance(leaf, Var)}
+        likely = {n for n in open_names if not (n in plain and _CONSTANT.fullmatch(n))}
+        # A function of what is random need not be random itself.
+        calls = [leaf for leaf in parts if isinstance(leaf, App) and leaf.op == "call"]
+        varying = (sure | likely) - set(map(structure.head, calls))
+        likely -= {structure.head(c) for c in calls if varying.intersection(variables(c))}
+        found |= sure | likely or open_names
+    return frozenset(found)
+
+
+@dataclass(frozen=True)
+class Sampler:
+    hypotheses: tuple[Hypothesis, ...]
+    whole: frozenset[str]
+    random: frozenset[str]
+    ranges: Mapping[str, tuple[float, float]]
+
+    @classmethod
+    def of(
+        cls,
+        terms: Sequence[Term],
+        hypotheses: Sequence[Hypothesis],
+        traits: Mapping[str, Traits],
+        claims: Sequence[Term] = (),
+    ) -> Sampler:
+        """It is the sides of the `claims` that show which letters are not random."""
+        whole, names = whole_names(terms, hypotheses), set(variables(*terms))
+        own = tuple(h for h in hypotheses if names.issuperset(h.names) and not h.is_integer)
+        families = {structure.head(p) for p, _ in structure.leaves(*terms) if isinstance(p, App)}
+        usual = [h for name in families for h in conventions(name) if not h.is_integer]
+        ranges: dict[str, tuple[float, float]] = {}
+        for hypothesis in (*own, *usual):
+            if hypothesis.bound:
+                name, end = hypothesis.bound
+                (number,) = (side for side in sides(hypothesis.relation) if side != Var(name))
+                low, high = ranges.get(name, (-math.inf, math.inf))
+                with suppress(NoValue):
+                    at = World(0).value(number)
+                    low, high = (max(low, at), high) if end == "low" else (low, min(high, at))
+                ranges |= {name: (low, high)} if low < high else {}
+        whole -= {name for name, (low, high) in ranges.items() if high - low <= 1}
+        others = tuple(h for h in own if not h.bound and h.relation.sign != "==")
+        return cls(others, whole, random_names(claims or terms, traits, whole), ranges)
+
+    def worlds(self, is_signed: bool = False) -> Iterator[World]:
+        for seed in range(_TRIES):
+            world = World(seed, self.whole, self.random, self.ranges, is_signed and seed % 4 > 1)
+            if all(_truth(world, h.relation) for h in self.hypotheses):
+                yield world
+
+    def holds(self, claim: Relation, facts: Sequence[Term] = ()) -> bool | None:
+        """None if it has a value in no world where the facts hold."""
+        is_equality = claim.sign == "=="
+        count, enough = 0, _FOR_EQUALITY if is_equality else _FOR_INEQUALITY
+        for world in self.worlds(is_signed=not is_equality):
+            with suppress(NoValue):
+                if all(world.value(fact) > 0.5 for fact in facts):
+                    if not compare(world.value(claim.left), claim.sign, world.value(claim.right)):
+                        return False
+                    count += 1
+            if count == enough:
+                break
+        return bool(count) or None
+
+    def failing(self, claim: Relation) -> World | None:
+        return next((w for w in self.worlds() if _truth(w, claim) is False), None)
+
+    def holds_for_pairs(self, claim: Relation) -> bool:
+        """Whether it holds if one family or random variable has only bits, or only signs."""
+        leaves = [leaf for leaf, _ in structure.leaves(*sides(claim))]
+        names = {structure.head(leaf) for leaf in leaves if isinstance(leaf, App)} | self.random
+        norms = [
+            p
+            for s in sides(claim)
+            for p, _ in structure.occurrences(s)
+            if structure.has(p, "norm") and isinstance(p, App) and p.op == "norm"
+        ]
+        names |= {structure.head(norm.args[0]) for norm in norms}
+        worlds = list(self.worlds())[:12]
+        return any(
+            all(
+                _truth(replace(world, pairs=dict.fromkeys(chosen, pair)), claim) is not False
+                for world in worlds
+            )
+            and any(_truth(replace(w, pairs=dict.fromkeys(chosen, pair)), claim) for w in worlds)
+            for chosen in (*([name] for name in names & set(names_in(claim))), names)
+            for pair in ((0.0, 1.0), (-1.0, 1.0))
+        )
+
+
+def lopsided(world: World, claim: Relation) -> set[Cell]:
+    """The values on which one side depends, and the other does not."""
+    read, values = [], []
+    for side in sides(claim):
+        values.append((copy := replace(world, touched=set())).value(side))
+        read.append(copy.touched)
+
+    def matters(cell: Cell, side: int) -> bool:
+        with suppress(NoValue):
+            moved = replace(world, fixed={cell: 9.0 if cell[0] in world.whole else 0.4321})
+            return not is_close(moved.value(sides(claim)[side]), values[side])
+        return True
+
+    return {cell for side in (0, 1) for cell in read[side] - read[1 - side] if matters(cell, side)}
+
+
+def _truth(world: World, relation: Relation) -> bool | None:
+    try:
+        return compare(world.value(relation.left), relation.sign, world.value(relation.right))
+    except NoValue:
+        return None

@@ -1,0 +1,201 @@
+"""When a structured step that fails is an error, and does not just rest on a fact from the prose.
+
+It has failed in every reading and under every definition. Beyond that, both sides must depend on
+the same values, and one small edit must mend it.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from pacsym.algebra.arithmetic import replaced
+from pacsym.audit.extract import reasons, structure
+from pacsym.audit.extract.hypotheses import names_in, sides, substituted
+from pacsym.audit.extract.known import Known
+from pacsym.audit.extract.notation import has_upper_index
+from pacsym.audit.extract.sampling import NoValue
+from pacsym.audit.judging import calculus, loose
+from pacsym.audit.judging.case import Case
+from pacsym.audit.judging.lowering import as_written
+from pacsym.audit.judging.mending import Edit, edits, mending
+from pacsym.audit.judging.outcome import Cited, Outcome
+from pacsym.audit.judging.question import Question
+from pacsym.audit.judging.rewriting import instances, match, versions
+from pacsym.audit.judging.samples import lopsided
+from pacsym.audit.judging.scalar import judge_scalar
+from pacsym.audit.judging.shapes import COLUMN, ROW, SIZE, Misfit
+from pacsym.kernel.errors import InputError
+from pacsym.kernel.language.terms import (
+    Relation,
+    Var,
+    app,
+    is_scalar,
+    number,
+    substitute,
+    variables,
+)
+from pacsym.syntax.plain import to_plain
+
+_EFFORT, _CHECKED_EFFORT = 0.1, 1.0
+_MOST_VERSIONS = 5
+_LONGEST_HINT = 60
+_NOISE = ("sigma", "eps", "xi")
+
+
+def find_slip(case: Case) -> Outcome | None:
+    with suppress(Misfit, InputError, NoValue):
+        if case.task.doubt in (reasons.UPPER_INDEX, reasons.REUSED):
+            return None
+        if case.setting.stance == "guess":
+            return _in_row(case)
+        if example := calculus.example(case.claim):
+            return _in_limit(case, example)
+        firm = [question for question in case.questions if question.is_firm]
+        if case.setting.stance == "checked":
+            return _under_check(firm[-1])
+        found = (_in_version(case, question) for question in firm[:_MOST_VERSIONS])
+        return next(filter(None, found), None) or _in_row(case)
+    return None
+
+
+def _under_check(question: Question) -> Outcome | None:
+    """Any counterexample refutes, unless it gives values to what the notes may define."""
+    world, lowered = question.sampler.failing(question.claim), question.lowered
+    is_open = question.lowering.unknowns or structure.has(lowered, "call", *structure.MOMENTS)
+    if is_open and (
+        world is None or lopsided(world, question.claim) or structure.has(lowered, "Pr")
+    ):
+        return None
+    return question.refutation(_CHECKED_EFFORT)
+
+
+def _in_version(case: Case, question: Question) -> Outcome | None:
+    if not case.task.readings and (found := _as_algebra(case, question)):
+        return found
+    if case.claim.sign != "==" or structure.has(question.version.claim, "Pr", "Pr_over", "ind"):
+        return None
+    claim, sampler = question.claim, question.sampler
+    if (world := sampler.failing(claim)) is None:
+        return None
+    if case.setting.equation:
+        edit = _mended_solution(case, question)
+    # Nobody takes a count for 1, so a count may be on one side alone.
+    elif len(odd := lopsided(world, claim)) > 1 or any(n not in sampler.whole for n, _ in odd):
+        return None
+    elif _needs_commuting(case, question):
+        return _accuse(case, question, "it would hold if the matrices commuted")
+    else:
+        edit = mending(claim, sampler)
+    is_slip = edit is not None and not _is_excused(case, question, edit)
+    return _accuse(case, question, _hint(edit)) if edit and is_slip else None
+
+
+def _as_algebra(case: Case, question: Question) -> Outcome | None:
+    """By the rules of plain algebra, if both sides have the same parts that are not algebra."""
+    defined = (structure.head(use.relation.left) for use in question.version.uses)
+    if case.task.doubt or case.setting.equation or not all(n.endswith("_prime") for n in defined):
+        return None
+    flatten, claim, hypotheses = question.flat
+    unknown = {*flatten.parts, *question.lowering.unknowns.values()}
+    left, right = (unknown.intersection(variables(side)) for side in sides(claim))
+    if question.is_entrywise or left != right or (left and claim.sign != "=="):
+        return None
+    found = judge_scalar(
+        replace(
+            case.task,
+            readings=(claim,),
+            stance=case.setting.stance,
+            hypotheses=tuple(hypotheses),
+            opaque=frozenset(unknown),
+            premises=(),
+            sequels=(),
+            neighbours=(),
+        )
+    )
+    if found.status != "refuted" or question.sampler.holds_for_pairs(question.claim):
+        return None
+    # Two parts that look unlike may be related, as the mean and the variance of one thing are.
+    if len(left) > 1 and mending(question.claim, question.sampler) is None:
+        return None
+    shown = question.outcome("refuted", "")
+    return replace(found, cited=shown.cited, unknowns={**shown.unknowns, **flatten.parts})
+
+
+def _is_excused(case: Case, question: Question, edit: Edit) -> bool:
+    claim, sampler = question.claim, question.sampler
+    is_noise = any(name.partition("_")[0] in _NOISE for name in sampler.random)
+    if edit.kind == "sign" and sampler.random and (case.setting.may_be_symmetric or is_noise):
+        return True
+    if case.task.doubt and edit.kind not in ("sign", "number"):
+        return True
+    is_loose = loose.is_nearly(claim, sampler) or has_upper_index(claim)
+    return is_loose or sampler.holds_for_pairs(claim)
+
+
+def _needs_commuting(case: Case, question: Question) -> bool:
+    """Whether it holds of numbers, but the notes declare matrices and say nothing more of them."""
+    letters = {name for name in names_in(case.claim) if name[0].isupper() and len(name) == 1}
+    is_declared = all(case.setting.traits.get(n, {}).get("matrix") is not None for n in letters)
+    is_defined = any(structure.head(fact.relation.left) in letters for fact in case.known)
+    if not (question.is_entrywise and is_declared) or is_defined or case.setting.may_commute:
+        return False
+    ones = dict.fromkeys((SIZE.name, ROW.name, COLUMN.name), number(1))
+    return bool(question.sampler.holds(substituted(question.claim, ones)))
+
+
+def _accuse(case: Case, question: Question, remark: str) -> Outcome | None:
+    facts = instances(question.version.claim, case.known)
+    found = case.ask(question.version, *facts).refutation(_EFFORT)
+    return found and replace(found, reason="; ".join(filter(None, (found.reason, remark))))
+
+
+def _hint(edit: Edit) -> str:
+    new, old = (to_plain(as_written(term)) for term in (edit.new, edit.old))
+    return f"{new} may be meant for {old}" if len(new) < _LONGEST_HINT else ""
+
+
+def _mended_solution(case: Case, question: Question) -> Edit | None:
+    value = case.claim.right
+    for edited, edit in edits(value, []) if variables(value) else ():
+        left, right = (replaced(side, value, edited) for side in sides(question.claim))
+        if question.sampler.holds(Relation(left, "==", right)):
+            return edit
+    return None
+
+
+def _in_limit(case: Case, example: Known) -> Outcome | None:
+    known = (*calculus.slopes([example], names_in(case.claim)), example)
+    for question in replace(case, setting=replace(case.setting, known=known)).questions:
+        if all(map(is_scalar, sides(question.claim))) and question.holds is False:
+            found = question.refutation(_EFFORT)
+            chosen = Cited(app("==", *sides(example.relation)), "example")
+            reason = "the derivative and the limit differ for this function: "
+            return found and replace(found, cited=(chosen,), reason=reason + found.reason)
+    return None
+
+
+def _in_row(case: Case) -> Outcome | None:
+    """A row that only puts values into the row above, and gets one of them wrong."""
+    above, claim = case.setting.above, case.claim
+    if above is None or above.relation.sign != claim.sign or is_scalar(claim.left):
+        return None
+    plain = (leaf for leaf, _ in structure.leaves(above.relation.left) if isinstance(leaf, Var))
+    general = frozenset(leaf.name for leaf in plain) - set(names_in(claim))
+    known = [fact for fact in case.known if fact.at != above.at]
+    rows = []
+    for version in versions(above.relation, known, 2 * case.most_versions):
+        if (values := match(version.claim.left, claim.left, general, {})) is not None:
+            same = Relation(substitute(version.claim.right, values), "==", claim.right)
+            row = replace(case, claim=same)
+            rows.append((row, row.ask(version._replace(claim=same, written=None))))
+    if any(row.sampler.holds(replace(row.claim, sign=claim.sign)) for row, _ in rows):
+        return None
+    for row, question in rows:
+        world = question.sampler.failing(question.claim)
+        is_put_in = question.version.uses and question.is_firm
+        is_level = is_put_in and world and not lopsided(world, question.claim)
+        if is_level and (edit := mending(question.claim, question.sampler)):
+            remark = "the left side is what the row above gives"
+            return _accuse(row, question, "; ".join(filter(None, (remark, _hint(edit)))))
+    return None

@@ -1,0 +1,115 @@
+"""The status of a step that has indices, binders, functions or vectors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from pacsym.audit.extract import reasons, structure
+from pacsym.audit.extract.claims import APPROXIMATELY
+from pacsym.audit.extract.hypotheses import names_in, sides
+from pacsym.audit.extract.known import Known
+from pacsym.audit.extract.notation import OPEN_LOG, with_log_base
+from pacsym.audit.extract.task import Structured, Task
+from pacsym.audit.findings import Status
+from pacsym.audit.judging import calculus, loose
+from pacsym.audit.judging.case import Case
+from pacsym.audit.judging.lowering import as_written
+from pacsym.audit.judging.outcome import SEVERAL, UNDECIDED, Outcome
+from pacsym.audit.judging.rewriting import with_tidy_indices
+from pacsym.audit.judging.slips import find_slip
+from pacsym.kernel.language.terms import (
+    App,
+    Num,
+    Relation,
+    Term,
+    Var,
+    app,
+    is_scalar,
+    number,
+)
+
+_VERSIONS, _GUESSED_VERSIONS = 24, 8
+_MOST_PROOFS, _MOST_ACCUSED = 2, 4
+
+
+def judge_structured(task: Task, setting: Structured, may_accuse: bool) -> Outcome | None:
+    """None if its structure adds nothing to what plain algebra saw."""
+    if task.readings and _adds_nothing(task, setting):
+        return None
+    if task.may_be_complex:
+        return Outcome("skipped", None, reasons.NOT_REAL)
+    cases = list(_cases(task, setting))
+    if setting.readings[0].sign == APPROXIMATELY:
+        return loose.judge_digits(task, [question for case in cases for question in case.questions])
+    if structure.has(setting.readings[0], *structure.ORDERS):
+        return loose.judge_orders(task, cases)
+    hopeful = [(case, case.hopeful) for case in cases if case.hopeful]
+    proofs = (case.proof(question) for case, question in hopeful[:_MOST_PROOFS])
+    proof = next(filter(None, proofs), None) or cases[0].from_equalities()
+    if proof:
+        is_several = len(setting.readings) > 1 or len(cases) > 1
+        return replace(proof, reason="; ".join(filter(None, (proof.reason, SEVERAL * is_several))))
+    sure = [question for _, question in hopeful if question.holds]
+    slips = (find_slip(case) for case in cases[:_MOST_ACCUSED] if may_accuse and not sure)
+    if slip := next(filter(None, slips), None):
+        return slip
+    status: Status = "unknown" if setting.stance == "checked" else "skipped"
+    shown = structure.on_sides((hopeful[0][0] if hopeful else cases[0]).claim, as_written)
+    if not hopeful:
+        return Outcome(status, shown, reasons.NEEDS_FACTS)
+    if setting.stance == "guess":
+        return Outcome(status, shown, reasons.UNPROVED)
+    # A few outcomes are too coarse to tell of a probability, and a few points of an inequality.
+    is_telling = not structure.has(shown, "Pr", "ind") and any(
+        question.version.claim.sign == "==" or not (question.facts or question.version.uses)
+        for question in sure
+    )
+    is_news = not task.readings or shown.sign == "=="
+    return Outcome("unknown" if is_telling and is_news else status, shown, UNDECIDED)
+
+
+def _adds_nothing(task: Task, setting: Structured) -> bool:
+    relations = (*setting.readings, *(fact.relation for fact in setting.known))
+    based = (with_log_base(relation, app("e")) for relation in relations)
+    is_plain = all(is_scalar(side) for relation in based for side in sides(relation))
+    return is_plain and not setting.equation and setting.readings == task.readings
+
+
+def _cases(task: Task, setting: Structured) -> Iterator[Case]:
+    bases = [task.log_base or app("e")]
+    if not task.log_base and structure.has(setting.readings[0], OPEN_LOG):
+        bases += [number(2), *[number(10)] * (not names_in(setting.readings[0]))]
+    stated = names_in(*setting.readings, *filter(None, [setting.equation]))
+    is_guess = setting.stance == "guess"
+    most = max(4, (_GUESSED_VERSIONS if is_guess else _VERSIONS) // len(setting.readings))
+    for base in bases:
+        read = partial(_read, base=base)
+        known = [replace(fact, relation=read(fact.relation)) for fact in setting.known]
+        within = replace(
+            setting,
+            known=(*calculus.slopes(known, stated), *known, *_mean(setting.readings[0])),
+            hypotheses=tuple(replace(h, relation=read(h.relation)) for h in setting.hypotheses),
+            above=setting.above and replace(setting.above, relation=read(setting.above.relation)),
+            equation=setting.equation and read(setting.equation),
+        )
+        yield from (Case(task, within, read(claim), most) for claim in setting.readings)
+
+
+def _read(relation: Relation, base: Term) -> Relation:
+    return structure.on_sides(with_log_base(relation, base), with_tidy_indices)
+
+
+def _mean(claim: Relation) -> Iterator[Known]:
+    r"""`\bar x` is the mean of the `x_i`, if nothing else is said."""
+    barred = [name.removesuffix("_bar") for name in names_in(claim) if name.endswith("_bar")]
+    parts = [part for side in sides(claim) for part, _ in structure.occurrences(side) if barred]
+    for name in barred:
+        for part in parts:
+            match part:
+                case App("sum", (body, index, Num(low), Var() as count)) if low == 1:
+                    if (entry := app("entry", Var(name), index)) in dict(structure.leaves(body)):
+                        mean = app("div", app("sum", entry, index, number(1), count), count)
+                        yield Known(Relation(Var(f"{name}_bar"), "==", mean), None)
+                        break

@@ -9,8 +9,8 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[1]
-# The page's verbs never import these, which have no released wheel for WebAssembly.
-LEFT_OUT = {"numpy", "scipy", "psutil"}
+# Compiled libraries that the page's verbs do without.
+LEFT_OUT = {"numpy", "scipy", "clarabel", "psutil"}
 
 
 def pins(path):

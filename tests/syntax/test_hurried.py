@@ -42,14 +42,13 @@ def test_no_statement_is_read_worse_than_recorded():
             ["sum(a[t] for t in 1..T)^2 >= T*sum(a[t]^2 for t in 1..T)", "a[1] >= 1"],
         ),
         (
-            [
-                r"(\mathbf{w}\cdot\mathbf{x})^2 = (\mathbf{w}\cdot\mathbf{w})(\mathbf{x}\cdot\mathbf{x})"
-            ],
+            [r"(\mathbf{w}\cdot\mathbf{x})^2 = (\bm w\cdot\bm w)(\mathbf{x}\cdot\mathbf{x})"],
             ["dot(w, x)^2 == dot(w, w)*dot(x, x)", "vector w, x"],
         ),
         (["sum(1/2^k,k,1,oo) == 1"], ["sum(1/2^k for k in 1..oo) == 1"]),
         ([r"a - c &= a - \\ &- c"], ["a - c == a - c"]),
         (["n^2 > 0", "n!=0", "n!=k"], ["n^2 > 0", "n != 0", "n != k"]),
+        ([r"u[i] \le a[i][j]"], ["u[i] <= a[i, j]"]),
         (["a_1 + x_i <= 1"], ["a_1 + x_i <= 1"]),
         (["ab >= 0", "ab == a*b"], ["ab >= 0", "ab == a*b"]),
     ],
@@ -69,6 +68,10 @@ def test_the_reading(typed, read):
         (["relu(x − 1) ≥ 0"], "a word or a product"),
         (["min(m, 10,000) <= 0"], "one number or two"),
         (["3!=7"], "factorial"),
+        ([r"\mathrm{erf}^{-1}(p) \le 1"], "inverse"),
+        ([r"A(z^{2}) \le 1"], "function A"),
+        ([r"\sum_{j > i} a_j \le 1"], "both ends"),
+        ([r"lp[i] \le 1"], "a word or a product"),
         (["ab <= a^2 + b^2"], r"write a\*b"),
         (["x0 >= 0", "x_0 >= 1"], "two variables"),
         ([r"\sum_{i=1}^n x_i \ge 0", r"x_i \ge 0"], "for which i"),

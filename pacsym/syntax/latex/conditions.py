@@ -283,6 +283,10 @@ class Conditions(Symbols):
         elif not signs and self.allows_open_domains:
             domain = OPEN_DOMAIN
         elif signs in ([">"], [">="]) and all(self.counts(name, kind, "ijmn") for name in names):
+            # A sum of a_j over j > i may end where the sequence does.
+            is_tail = kind in ("sum", "prod") and any(node.name for node in walk(parts[1]))
+            if is_tail and names[0] in self.declared.counters:
+                raise NotAlgebra(rf"{names[0]} needs both ends, of which one may be \infty", at)
             domain = app(
                 "range", sums.first_above(self.read(parts[1], at), signs[0] == ">"), INFINITY
             )

@@ -87,6 +87,7 @@ def _refuse_word(text: str, node: Node) -> None:
     has_double = len(word) > 2 and re.search(r"([a-z])\1", letters)
     is_short = _SHORT_WORDS.fullmatch(word) or (is_call and _SHORT_FUNCTIONS.fullmatch(word))
     is_prefixed = len(parts) > 1 and ends_in_function and len(letters) > 2
+    is_short = is_short or re.match(r" ?\[([a-z]|\d+)\]", text[run.end() :][:20])
     if is_long or has_angle or has_double or is_short or is_prefixed or (is_call and len(word) > 2):
         raise _word_or_product(word, node.at)
 

@@ -103,6 +103,9 @@ def survey(nodes: Nodes) -> Declared:
 def _is_applied(name: str, brackets: set[str]) -> bool:
     """`F(0.6)` and `T(2n)` have brackets that no factor needs, and `T(n) + T(n-1)` has two."""
     is_needless = any(re.fullmatch(r"[\d.]*([A-Za-z]|\\[A-Za-z]+)?", text) for text in brackets)
+    is_needless |= name.isupper() and any(
+        re.fullmatch(r"[a-z][_^]\{[^{}]*\}", text) for text in brackets
+    )
     is_complement = all(text.startswith(("1-", "1+")) for text in brackets)
     is_likely = name in _MOSTLY_FUNCTIONS and not is_complement
     return is_needless or is_likely or (name in OFTEN_FUNCTIONS and len(brackets) > 1)

@@ -164,14 +164,17 @@ class Symbols(Grammar):
         if name in self.indexed and "^" in scripts and _is_upper_index(scripts["^"]):
             indices.append(self.argument(scripts.pop("^")))
         is_applied = bool(row.ahead().closer) and row.next in ROUND
-        if name in declared.functions and name not in self.indices and is_applied:
-            if "^" in scripts and not source(scripts["^"].args[0]).isdigit():
-                raise NotAlgebra("this may be an inverse, a derivative or a power", scripts["^"].at)
+        is_call = is_applied and name in declared.functions and name not in self.indices
+        is_raised = "^" in scripts and not source(scripts["^"].args[0]).isdigit()
+        if is_raised and (is_call or (is_applied and name in (*UPRIGHT, "Phi"))):
+            raise NotAlgebra("this may be an inverse, a derivative or a power", scripts["^"].at)
+        if is_call:
             return app("call", Var(name), *indices, *self.arguments(row.take(), [",", ";"]))
         if is_applied and not indices and (term := self.built_in(name, row)):
             return term
         if is_applied and not scripts and row.next == "[" and name in declared.families:
-            indices = self.arguments(row.take(), [","])
+            while row.next == "[" and row.ahead().closer:
+                indices += self.arguments(row.take(), [","])
         elif is_applied and indices and self.may_be_applied(name, row.ahead()):
             return self.application(row, row.position - len(scripts) - 1)
         if indices:

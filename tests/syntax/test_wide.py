@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import sympy
-from sympy import Function, IndexedBase, Integral, Product, Sum, Symbol, oo, symbols
+from sympy import Function, Gt, IndexedBase, Integral, Product, Sum, Symbol, oo, symbols
 from sympy.stats import Expectation, Normal, Probability, Variance
 from sympy.stats.rv import RandomSymbol
 
@@ -90,7 +90,7 @@ def test_wide_terms_are_printed_as_in_a_textbook(plain, latex):
         (Integral(x, (x, -oo, t)) >= t, ["integral(x, x, -oo, t) >= t"]),
         (f(x) >= t, ["f(x) >= t", "function f"]),
         (Expectation(X**2) >= Variance(X), ["E[X^2] >= Var[X]", "random X"]),
-        (Probability(t < X, x < X) >= t, ["Pr[X > t given X > x] >= t", "random X"]),
+        (Probability(Gt(X, t), Gt(X, x)) >= t, ["Pr[X > t given X > x] >= t", "random X"]),
     ],
 )
 def test_sympy_objects_are_read_with_their_declarations(claim, read):

@@ -29,7 +29,7 @@ _ITERATES = (*"pwxyzDW", "ell", "theta")
 # Words that the reader would give back in another spelling.
 _RESPELT = ("sqrt", "epsilon", "varepsilon")
 _LETTER = "|".join(["[A-Za-z]", *GREEK])
-_DECORATED = re.compile(
+_DECORATED = (
     rf"(?P<letter>{_LETTER})(?:_(?P<accent>{'|'.join(ACCENTS)}))?"
     rf"(?:_(?P<mark>{'|'.join(MARKS)}))?(?:_(?P<subscript>[A-Za-z]+|[0-9]+))?"
 )
@@ -60,7 +60,7 @@ def raised_meaning(base: Term, raised: str) -> str:
 
 def name_to_latex(name: str, indices: frozenset[str] = frozenset()) -> str:
     """A variable, inside sums over `indices`: it must not seem to depend on one of these."""
-    parts = _DECORATED.fullmatch(name)
+    parts = re.fullmatch(_DECORATED, name)
     subscript = (parts and parts["subscript"]) or ""
     if not parts or subscript in _RESPELT or indices & {subscript, *subscript}:
         return r"\mathit{" + name.replace("_", r"\_") + "}"

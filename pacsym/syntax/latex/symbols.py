@@ -126,6 +126,8 @@ class Symbols(Grammar):
         marks, scripts = "", dict[str, Node]()
         while (suffix := mark(row.ahead())) or (row.next in ("^", "_") and row.next not in scripts):
             node = row.take()
+            if not suffix and not node.args:
+                raise Unreadable(node.fault or f"nothing follows {node.text}", node.at)
             marks += suffix
             scripts |= {} if suffix else {node.text: node}
         name = light(first.name) + marks

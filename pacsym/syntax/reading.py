@@ -114,13 +114,6 @@ def read_statement(
     return statement
 
 
-def read_context(
-    given: object, integers: object, syntax: str = "auto", about: Iterable[object] = ()
-) -> tuple[tuple[Formula, ...], tuple[str, ...]]:
-    """The givens and the integers, with what the symbols in them and in `about` assume."""
-    return read_together(list(about), given, integers, syntax)[1:]
-
-
 def read_together(
     items: list[object],
     given: object,

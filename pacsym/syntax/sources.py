@@ -123,44 +123,54 @@ class Reading(NamedTuple):
 def read_sources(
     sources: Sequence[Source], known: Declared, facts: Sequence[Formula], integers: Sequence[str]
 ) -> Reading:
-    declared = known
-    for source in sources:
-        declared |= source.names()
-    for source in sorted(sources, key=_is_latex):  # LaTeX last: it needs all the declared words.
-        declared = source.survey(declared)
-    texts = [source for source in sources if isinstance(source, Text)]
-    if any(text.is_latex for text in texts):
-        definitions = [text.read(declared, ()) for text in texts if text.is_declaration]
-        declared |= Declared.of([*definitions, *declared.declarations()])
-        others = [source.read(declared, facts) for source in sources if not _is_latex(source)]
-        numbers = variables(*(term for line in (*others, *facts) for term in terms_of(line)))
-        declared |= Declared(numbers=frozenset({*numbers, *integers}), counters=frozenset(integers))
+    declared = _survey(sources, known, facts, integers)
     lines: list[Line] = []
     for source in sources:
         relations = [line for line in (*lines, *facts) if isinstance(line, Formula) and line.signs]
         lines.append(source.read(declared, relations))
     typed = [(s, line) for s, line in zip(sources, lines, strict=True) if isinstance(s, Text)]
     _refuse_doubtful(typed, [*lines, *facts], integers, declared.families)
-    if declared == Declared() and not any(text.is_latex for text in texts):
+    if declared == Declared() and not any(map(_is_latex, sources)):
         return Reading(lines, [], frozenset())
     declared |= Declared.of(lines)
-    bare = {
-        name for line in (*lines, *facts) for term in terms_of(line) for name in _bare_names(term)
-    }
-    unseen = (declared.random | declared.events | declared.vectors) - bare
-    declared |= Declared(families=unseen)
+    # A declared letter that never stands alone is a family, as X is in X_1 + X_2.
+    bare = map(_bare_names, (term for line in (*lines, *facts) for term in terms_of(line)))
+    letters = declared.random | declared.events | declared.vectors
+    declared |= Declared(families=letters.difference(*bare))
     lines = [indices.with_entries(line, declared) for line in lines]
     lines = [indices.with_domains(line, [*lines, *facts], declared) for line in lines]
-    stated = known | Declared.of([*lines, *facts])
-    used = variables(*(term for line in lines for term in terms_of(line)))
-    implied = Declared(
-        random=declared.random - stated.names,
-        functions=declared.functions - stated.names,
-        vectors=declared.bold.intersection(used) - stated.names,
+    whole = " ".join(text.text for text, _ in typed)
+    subscripted = frozenset(name for name in declared.families if whole and f"{name}[" not in whole)
+    return Reading(lines, _implied(declared, known, [*lines, *facts]), subscripted)
+
+
+def _survey(
+    sources: Sequence[Source], declared: Declared, facts: Sequence[Formula], integers: Sequence[str]
+) -> Declared:
+    for source in sources:
+        declared |= source.names()
+    for source in sorted(sources, key=_is_latex):  # LaTeX last: it needs all the declared words.
+        declared = source.survey(declared)
+    if not any(map(_is_latex, sources)):
+        return declared
+    # A definition may be of a vector or of something random, which only its body shows.
+    stated = [s.read(declared, ()) for s in sources if isinstance(s, Text) and s.is_declaration]
+    declared |= Declared.of([*stated, *declared.declarations()])
+    others = [source.read(declared, facts) for source in sources if not _is_latex(source)]
+    numbers = variables(*(term for line in (*others, *facts) for term in terms_of(line)))
+    return declared | Declared(
+        numbers=frozenset({*numbers, *integers}), counters=frozenset(integers)
     )
-    whole = " ".join(text.text for text in texts)
-    subscripted = frozenset(name for name in declared.families if texts and f"{name}[" not in whole)
-    return Reading(lines, implied.declarations(), subscripted)
+
+
+def _implied(declared: Declared, known: Declared, lines: Sequence[Line]) -> list[Formula]:
+    stated = (known | Declared.of(lines)).names
+    used = variables(*(term for line in lines for term in terms_of(line)))
+    return Declared(
+        random=declared.random - stated,
+        functions=declared.functions - stated,
+        vectors=declared.bold.intersection(used) - stated,
+    ).declarations()
 
 
 def _is_latex(source: Source) -> bool:
@@ -190,7 +200,7 @@ def _refuse_doubtful(
         if not text.is_latex:
             habits.refuse_plain_habits(text.text, line, integers, text.is_given)
             plain.update(variables(*terms_of(line)) if text.is_guessed else ())
-        elif text.is_guessed and not text.is_declaration:
+        elif text.is_guessed:
             _refuse_split_names(text.text, line, names)
     own = {*integers, *Declared.of(filter(is_declaration, lines)).names}
     for given in lines[:-1]:  # A given such as `ab == a*b` makes a name of its left side.

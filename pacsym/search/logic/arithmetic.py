@@ -13,7 +13,7 @@ from pacsym.kernel.logic.nodes import FALSE, ONE, TRUE, Node
 from pacsym.search.logic.context import Context
 from pacsym.search.logic.facts import Fact, assume, by_logic, discharge, part
 from pacsym.search.logic.scalars import law
-from pacsym.search.logic.shapes import cofactor, literal
+from pacsym.search.logic.shapes import cofactor, factored, literal, positive
 from pacsym.search.prove.simplex import nonnegative_solution
 
 _MOST_ROWS = 90
@@ -223,3 +223,52 @@ def from_facts(context: Context, goal: Node, *facts: Fact) -> Fact | None:
             return part(fact, goal)
     conjuncts = [part(fact, claim) for fact in facts for claim in fact.claim.conjuncts]
     return by_arithmetic(context, goal, conjuncts)
+
+
+def by_factors(context: Context, goal: Node) -> Fact | None:
+    """The sign of a product from its factors' signs; and of a short sum from those of its terms."""
+    term, sign = literal(goal) or (ONE, "")
+    if ">" not in sign:
+        return None
+    scale, factors = factored(term)
+    if sum(count for _, count in factors) < 2:
+        pieces = [monomial * weight for monomial, weight in term.terms if monomial.op == "*"]
+        pieces = [piece for piece in pieces if piece.value is None] if len(term.weights) < 5 else []
+        signs = [
+            context.prove(positive(piece)) or context.prove(nodes.nonnegative(piece))
+            for piece in pieces
+        ]
+        own = (
+            [
+                context.prove(positive(m * c)) or context.prove(nodes.nonnegative(m * c))
+                for m, c in term.terms
+                if m.op != "*"
+            ]
+            if signs and all(signs)
+            else []
+        )
+        return (
+            from_facts(context, goal, *filter(None, [*signs, *own]))
+            if signs and all(signs)
+            else None
+        )
+    facts: list[Fact] = []
+    for factor, count in factors:
+        if count % 2 == 0 and sign == ">=":
+            facts += [_square(factor)] * (count // 2)
+            continue
+        test = positive if sign == ">" else nodes.nonnegative
+        if not (fact := context.prove(test(factor)) or context.prove(test(-factor))):
+            nonzero = count % 2 == 0 and context.cite(law("x^2 > 0", "x != 0"), x=factor)
+            if not nonzero:
+                return None
+            facts += [part(nonzero, positive(factor * factor))] * (count // 2)
+        else:
+            facts += [fact] * count
+    whole = nodes.product((literal(fact.claim) or (ONE,))[0] for fact in facts)
+    ratio = nodes.primitive(term)[0] / nodes.primitive(whole)[0]
+    if ratio < 0 or not scale:
+        return None
+    return Fact(
+        "linear", [goal, [[ONE * ratio, *(f.claim for f in facts)], [ONE, ~goal]]], facts, goal
+    )

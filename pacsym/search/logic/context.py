@@ -9,6 +9,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from pacsym.kernel.errors import Rejected, Undecided
 from pacsym.kernel.language.sorts import Signature
+from pacsym.kernel.language.terms import Statement
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.meaning import COORDINATES
 from pacsym.kernel.logic.nodes import OUTCOMES, TRUE, Node
@@ -42,6 +43,7 @@ class OutOfSteps(Exception):
 class Search:
     """Work is counted in steps, never in time, so that verdicts repeat."""
 
+    statement: Statement
     signature: Signature
     library: Mapping[str, Entry]
     steps_left: float
@@ -58,9 +60,14 @@ class Search:
     stuck: tuple[int, Node] | None = None
     progress: int = 0
     gathering: int = 0
+    witnesses: dict[Node, Witness] = field(default_factory=dict)
+    # Sample models, which are drawn once the goal has turned out not to be easy.
+    worlds: list[Any] | None = None
+    spent: float = 0
 
     def spend(self, steps: float) -> None:
         self.steps_left -= steps
+        self.spent += steps
         if self.steps_left < 0:
             raise OutOfSteps
 
@@ -96,6 +103,8 @@ class Context:
         self.mode: Mapping[str, Any] = parent.mode if parent else {}
         # Facts that simpler ones have taken the place of, or that only one tactic can use.
         self.retired: frozenset[Node] = parent.retired if parent else frozenset()
+        # The goals that a sample model has refuted.
+        self.false: set[Node] = set()
         self.memory: dict[Hashable, Any] = {}
 
     @cached_property
@@ -161,6 +170,7 @@ class Context:
         fact = assume(nodes.member(x, domain) & ~lacks(x))
         named = Witness(x, domain, ~lacks(x), exists, self.depth, len(self.search.domains))
         fact.witnesses = exists.witnesses | {named}
+        self.search.witnesses[x] = named
         self.memory[key] = x, fact
         return x, fact
 
@@ -185,8 +195,8 @@ class Context:
             except OutOfSteps:
                 self.memory[goal] = tried - 1
                 raise
-            self.memory[goal] = fact or tried
-            if fact:
+            self.memory[goal] = fact or (_BUSY if goal in self.false else tried)
+            if fact or goal in self.false:
                 return fact
         return None
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import FALSE, NUMBER, OUTCOMES, REALS, ZERO, Node
-from pacsym.search.logic import chance, existence
+from pacsym.search.logic import chance, existence, pruning
 from pacsym.search.logic.bounds import extreme
 from pacsym.search.logic.context import GLANCE, SETTLE, Context
 from pacsym.search.logic.facts import Fact, by_logic, part
@@ -24,11 +24,20 @@ from pacsym.search.logic.shapes import (
 )
 from pacsym.search.logic.steps import carried, exhibited, for_all
 
+# The steps after which it is worth drawing sample models.
+_EASY = 150
+
 
 def solve(context: Context, goal: Node, level: int) -> Fact | None:
     context.search.spend(0.2)
     if absurd := context.known.get(FALSE):
         return part(absurd, goal)
+    search = context.search
+    if search.worlds is None and (level > SETTLE or search.spent > _EASY):
+        search.worlds = pruning.worlds_for(search.statement)
+    if pruning.is_refuted(context, goal):
+        context.false.add(goal)
+        return None
     if goal is FALSE or literal(goal):
         return relation(context, goal, level)
     if goal.op == "and":

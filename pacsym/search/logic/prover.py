@@ -51,7 +51,14 @@ def prove(
     """Search within a budget of steps that `effort` scales, for each gap of the outline."""
     names, steps = signature(statement), STEPS * effort
     search = Search(
-        names, entries() if library is None else library, steps, solve, simplify, always, provisos
+        statement,
+        names,
+        entries() if library is None else library,
+        steps,
+        solve,
+        simplify,
+        always,
+        provisos,
     )
     follower = Follower(steps)
     try:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import FALSE, ZERO, Node
 from pacsym.search.logic import chaining, induction, lifting, ranges
-from pacsym.search.logic.arithmetic import antisymmetry, by_arithmetic
+from pacsym.search.logic.arithmetic import antisymmetry, by_arithmetic, by_factors
 from pacsym.search.logic.context import GLANCE, SETTLE, Context, remembered
 from pacsym.search.logic.equations import rules_of
 from pacsym.search.logic.facts import Fact, by_logic, part
@@ -15,7 +15,10 @@ from pacsym.search.logic.pool import Pool, pool_for, simplified
 from pacsym.search.logic.scalars import by_algebra, is_plain_sum, relevant
 from pacsym.search.logic.shapes import (
     BINDERS,
+    combined,
+    factored,
     is_disjunction,
+    sums_over,
     literal,
     outer_parts,
     parts,
@@ -61,6 +64,8 @@ def _at_a_glance(context: Context, goal: Node) -> Fact | None:
         m.op == "*" and m.args for m, _ in (literal(goal) or (ZERO,))[0].terms
     )
     is_plain &= not any((~f.claim).op == "eq" and f.claim.names & goal.names for f in known)
+    if fact := _as_a_square(context, goal):
+        return fact
     if not is_plain or goal is FALSE:
         if not (pool := pool_for(context, goal, GLANCE)):
             return None
@@ -73,17 +78,18 @@ def _at_a_glance(context: Context, goal: Node) -> Fact | None:
     if sign == "!=":
         facts = (context.prove(positive(t)) for t in (term, -term))
         return (side := next(filter(None, facts), None)) and by_arithmetic(context, goal, [side])
-    if is_product and len(term.weights) < 4:
-        signs = (
-            _sign(context, factor) for m, _ in term.terms if m.op == "*" for factor in m.factors
-        )
-        return by_arithmetic(context, goal, [*known, *filter(None, signs)], multiply=True)
+    return by_factors(context, goal) if is_product else None
+
+
+def _as_a_square(context: Context, goal: Node) -> Fact | None:
+    """Sums that were one sum of squares before the normal form took it apart."""
+    term, sign = literal(goal) or (ZERO, "")
+    if sign == ">=" and term.op == "+" and len(domains := lifting.domains_of(term)) == 1:
+        pieces, rest = sums_over(term, domains[0])
+        body = combined(pieces)(context.inside(domains[0])[1])
+        if rest is ZERO and any(count > 1 for _, count in factored(body)[1]):
+            return lifting.summed(context, domains[0], pieces, GLANCE)
     return None
-
-
-def _sign(context: Context, atom: Node) -> Fact | None:
-    claims = (test(t) for t in (atom, -atom) for test in (positive, nodes.nonnegative))
-    return next(filter(None, map(context.prove, claims)), None)
 
 
 @remembered

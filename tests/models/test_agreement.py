@@ -30,7 +30,7 @@ ROUNDS = int(os.environ.get("PACSYM_MODEL_ROUNDS", "1"))
 
 
 def random_model(statement, rng):
-    """A model that seems to meet the givens, the claim's margin on it, and whether that is exact."""
+    """A model that seems to meet the givens, the claim's margin there, and if that is exact."""
     survey, budget = Survey(signature(statement), statement.integers), Budget(150_000)
     with suppress(Unfit, Exhausted, Undecided, OutsideDomain):
         shape = survey.shape(rng, rng.randint(0, 3))

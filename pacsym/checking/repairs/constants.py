@@ -39,6 +39,7 @@ class Constant:
 
     def term(self, value: Fraction) -> Term:
         is_decimal = value.denominator > 12 or (value.denominator > 1 and value.numerator > 12)
+        is_decimal |= isinstance(self.old, Num) and self.value.denominator > 1
         written = Num(value) if is_decimal and 10**30 % value.denominator == 0 else number(value)
         return app("mul", written, self.old) if self.is_factor else written
 
@@ -49,13 +50,15 @@ class Constant:
 
     @property
     def is_ambiguous(self) -> bool:
+        """Whether a reader needs the whole formula to see which constant is meant."""
         formulas = (self.statement.claim, *self.statement.given)
-        return sum(part == self.old for f in formulas for t in f.terms for part in subterms(t)) > 1
+        count = sum(part == self.old for f in formulas for t in f.terms for part in subterms(t))
+        return count > 1 or self.position > 0
 
 
 def stated(statement: Statement) -> Iterator[Constant]:
-    """Those of the claim, from its right side on; then coefficients in the givens."""
-    for position, formula in enumerate((statement.claim, *statement.given)):
+    """Coefficients in the givens, as in a sample size; then the claim's, from its right side on."""
+    for position, formula in [*enumerate(statement.given, 1), (0, statement.claim)]:
         for k, side in reversed(list(enumerate(formula.terms))):
             for old, value, rebuild in _numerals(side, is_coefficient=position == 0):
                 yield Constant(statement, position, old, value, _in_formula(formula, k, rebuild))
@@ -98,7 +101,13 @@ def _numerals(term: Term, is_coefficient: bool) -> Iterator[tuple[Term, Fraction
 
 
 def _in_term(term: App, k: int, rebuild: _Rebuild) -> _Rebuild:
-    return lambda new: App(term.op, (*term.args[:k], rebuild(new), *term.args[k + 1 :]))
+    def rebuilt(new: Term) -> Term:
+        part = rebuild(new)
+        if part == number(1) and (term.op == "mul" or (term.op, k) == ("div", 1)):
+            return term.args[1 - k]
+        return App(term.op, (*term.args[:k], part, *term.args[k + 1 :]))
+
+    return rebuilt
 
 
 def candidates(
@@ -127,6 +136,7 @@ def candidates(
     # A short fraction inside the bracket is most likely the best constant itself.
     scale = Fraction(10) ** math.floor(math.log10(good))
     units = [Fraction(1, n) for n in (1, 2, 3, 4, 6, 8, 12)[: None if finely else 2]]
+    units += [scale / 100] * finely
     short = (
         way(bad / unit + (1 if way is math.ceil else -1) * Fraction(1, 10**9)) * unit
         for unit in units

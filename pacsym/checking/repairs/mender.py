@@ -12,7 +12,7 @@ from pacsym.checking.result import Change, Result
 from pacsym.kernel.language.terms import Formula, Statement, Term, app
 
 _MOST_REPAIRS = 2
-_MOST_CONSTANTS = 5
+_MOST_CONSTANTS = 6
 _WEAKER = {"<": ("<=",), ">": (">=",), "==": ("<=", ">=")}
 _OPPOSITE = {
     "<": (">", ">="),
@@ -62,14 +62,16 @@ class Mender(ABC):
         if not self.is_about_one_point():
             # Where a tie is all that is wrong, no constant is.
             if not found or "==" in base.claim.signs:
-                found += self._with_constant(constants.stated(base))
+                found = [*self._with_constant(constants.stated(base)), *found]
             self._renew()
+            self.proofs_left += 1
             further = (change for group in self.hypotheses(base) for change in self._first(group))
             found += islice(further, max(_MOST_REPAIRS - len(found), 0))
-            # The opposite claim is a repair only if the sign itself was the slip.
-            self._renew()
-            found = found or list(self._first(self._with_signs(base, _OPPOSITE)))
-            found = found or list(self._with_constant(constants.factors(base)))
+            if not found:
+                found += self._with_constant(constants.factors(base))
+                # The opposite claim comes last: it helps only if the sign itself was the slip.
+                self._renew()
+                found += self._first(self._with_signs(base, _OPPOSITE))
         return tuple(found[:_MOST_REPAIRS])
 
     def _renew(self) -> None:

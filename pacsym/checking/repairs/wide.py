@@ -28,7 +28,7 @@ from pacsym.search import models
 from pacsym.search.hints import Hints
 from pacsym.search.refute.domain import own_conditions
 
-_PROOF_EFFORT = 0.2
+_PROOF_EFFORT = 0.1
 _MOST_CONDITIONS = 3
 _ZERO, _ONE = number(0), number(1)
 _STRICT = {">=": ">", "<=": "<"}
@@ -36,13 +36,15 @@ _Place = tuple[Term, tuple[Bind, ...]]
 
 
 class WideMender(Mender):
-    most_proofs, most_searches = 3, 16
+    most_proofs, most_searches = 2, 10
     finds_best_constants = False
 
     def __init__(self, statement: Statement, model: Model) -> None:
         super().__init__(statement)
         self.signature = signature(statement)
         self.failures = [models.Found(model, "false", models.Prover())]
+        # The names in each given that has been offered: a second about the same ones adds little.
+        self.mended: set[tuple[str, ...]] = set()
         self.places = list(_places(self.signature.claim, ()))
 
     def has_counterexample(self, statement: Statement) -> bool:
@@ -58,7 +60,10 @@ class WideMender(Mender):
         return models.find_example(statement, 3 * models.GLANCE) is not None
 
     def prove(self, statement: Statement) -> Result | None:
-        return WideStages(statement, Hints(), _PROOF_EFFORT).prove(_PROOF_EFFORT)
+        result = WideStages(statement, Hints(), _PROOF_EFFORT).prove(_PROOF_EFFORT)
+        if result and statement.given:
+            self.mended.add(variables(statement.given[-1].condition))
+        return result
 
     def with_domain(self) -> Statement:
         statement, found = self.original, self.failures[0]
@@ -104,7 +109,8 @@ class WideMender(Mender):
             yield (
                 given_also(statement, condition)
                 for condition in dict.fromkeys(group)
-                if self._leaves_room(statement, condition)
+                if variables(condition) not in self.mended
+                and self._leaves_room(statement, condition)
             )
 
     def _leaves_room(self, statement: Statement, condition: Term) -> bool:
@@ -120,7 +126,8 @@ class WideMender(Mender):
     def _conditions(self) -> Iterator[list[Term]]:
         found = self.signature
         names = variables(found.claim)
-        originals = {d.args[1] for d in found.declarations if d.op == "iid"}
+        copied = {d.args[0]: d.args[1] for d in found.declarations if d.op == "iid"}
+        originals = set(copied.values())
         random = [
             Var(name) for name in names if name in found.random and Var(name) not in originals
         ]
@@ -134,7 +141,7 @@ class WideMender(Mender):
             _throughout(need, around) for bind, around in binds for need in _nonempty(bind.domain)
         ]
         quantities = dict.fromkeys(
-            (term, around if isinstance(term, App) else ())
+            _as_original(term, around, copied)
             for term, around in self.places
             if (isinstance(term, Var) and term.name in names and not found.arguments.get(term.name))
             or (isinstance(term, App) and term.op == "entry")
@@ -151,7 +158,9 @@ class WideMender(Mender):
         for term, around in islice(quantities, 8):
             needs = [app("==", app("E", term), _ZERO)] * found.is_random(term)
             if not (isinstance(term, Var) and term.name in self.original.integers):
-                needs += [app("<=", term, _ONE), app(">=", term, _ONE), app("<=", term, _ZERO)]
+                needs += [app("<=", term, _ONE)] + [app("<=", term, _ZERO)] * (
+                    not needs and not around
+                )
             yield [_throughout(need, around) for need in needs]
         for name in sorted(found.functions & set(names)):
             if found.arguments.get(name) == (REAL,):
@@ -172,6 +181,13 @@ def _places(term: Term, around: tuple[Bind, ...]) -> Iterator[_Place]:
         parts = term.args[term.op in ("entry", "call") :] if isinstance(term, App) else ()
     for part in parts:
         yield from _places(part, around)
+
+
+def _as_original(term: Term, around: tuple[Bind, ...], copied: dict[Term, Term]) -> _Place:
+    """What is assumed of the entries of an iid family is better said of their original."""
+    if isinstance(term, App):
+        return (copied[term.args[0]], ()) if term.args[0] in copied else (term, around)
+    return term, ()
 
 
 def _throughout(condition: Term, binders: tuple[Bind, ...]) -> Term:
@@ -200,4 +216,7 @@ def _strictly(condition: Term) -> Term:
         return bind._replace(kind="any", body=_strictly(bind.body)).term
     if isinstance(condition, App) and condition.op in _STRICT:
         return App(_STRICT[condition.op], condition.args)
+    match condition:
+        case App("==", (App("E", (x,)), _)):
+            return app("and", condition, app(">", app("Var", x), _ZERO))
     return condition

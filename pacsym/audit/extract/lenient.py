@@ -279,7 +279,7 @@ class _Lenient(WideGrammar):
         )
         with self.binding(names):
             body = self.reach(row, names, "sum")
-            while row.next in ("+", "-") and self.takes_next_term(row, names, word):
+            while row.next in ("+", "-") and self.takes_next_term(row, names, False):
                 body = app("add" if row.take().text == "+" else "sub", body, self.product(row))
         for name in reversed(names):
             body = Bind("set", name, domain, None, body).term

@@ -196,8 +196,8 @@ class _Planner:
         claim, passage = link.claim, self.document.passages[link.place]
         if claim.stance is None:
             return None
-        above = claim.above and Known(claim.above.readings[0], claim.above.at)
-        stated = [*claim.readings, *filter(None, [claim.equation, above and above.relation])]
+        above = Known(claim.above.readings[0], claim.above.at) if claim.above else None
+        stated = [*claim.readings, *filter(None, [claim.equation, above.relation if above else None])]
         names = set(names_in(*stated))
         # A derivative is known from its function.
         stems = {name.replace("_prime", "") for name in names}
@@ -223,7 +223,7 @@ class _Planner:
             {name: found for name, found in traits.items() if found},
             above,
             claim.equation,
-            is_lone=bool(link.chain) and len(link.chain.parts[1]) == 1,
+            is_lone=link.chain is not None and len(link.chain.parts[1]) == 1,
             names_inequality=cues.names_inequality(passage, words),
             may_be_symmetric=cues.speaks_of_symmetry(passage, words),
             is_independent=cues.speaks_of_independence(passage, words),

@@ -25,7 +25,7 @@ def judge(task: Task) -> Outcome:
     excuses = ("", reasons.NEEDS_FACTS, reasons.NOT_REAL, reasons.NAMING)
     may_accuse = not plain or plain.status != "skipped" or plain.reason in excuses
     may_accuse &= not plain or plain.status != "refuted"
-    wide = task.structured and judge_structured(task, task.structured, may_accuse)
+    wide = judge_structured(task, task.structured, may_accuse) if task.structured else None
     if plain is None or wide is None:
         return plain or wide or Outcome("skipped", None)
     if wide.status in ("proved", "refuted"):

@@ -67,7 +67,7 @@ def judge_digits(task: Task, questions: Sequence[Question]) -> Outcome:
 
 
 def _unit(written: Term) -> Fraction:
-    digits = abs(figure(written) or 0)
+    digits = figure(written) or Fraction(0)
     scale = abs(World(0).value(written)) / digits if digits else 1
     power = Fraction(10) ** round(math.log10(scale))
     # The zeros that end a rough figure such as 1000 are no digits.
@@ -83,7 +83,7 @@ def _inherited(term: Term) -> float:
     """By how much it may be off because a long decimal in it was rounded."""
     value, total = World(0).value(term), 0.0
     for part in set(subterms(term)):
-        if isinstance(part, Num) and last_digit(part.value) < min(1, part.value / 100):
+        if isinstance(part, Num) and last_digit(part.value) < min(Fraction(1), part.value / 100):
             moved = replaced(term, part, number(part.value + last_digit(part.value)))
             total += abs(World(0).value(moved) - value)
     return total
@@ -153,7 +153,7 @@ def _outgrows(question: Question, orders: Sequence[tuple[bool, Term]]) -> bool:
     ratio = app(
         "div", app("sub", *sides(claim)), structure.added([(True, app("abs", b)) for b in bounds])
     )
-    world = next(question.sampler.worlds(), None)
+    world = next(question.sampler.worlds(), World(0))
 
     def grows(name: str, points: Sequence[float]) -> bool:
         try:
@@ -163,8 +163,7 @@ def _outgrows(question: Question, orders: Sequence[tuple[bool, Term]]) -> bool:
         return all(later > 1.3 * earlier > 0 for earlier, later in pairwise(values))
 
     return (
-        world is not None
-        and bool(moving)
+        bool(moving)
         and all(
             grows(name, (1e2, 1e4, 1e8)) and (name in COUNTERS or grows(name, (1e-1, 1e-2, 1e-4)))
             for name in moving

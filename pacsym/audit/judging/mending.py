@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
 from pacsym.audit.extract import structure
@@ -33,11 +32,11 @@ def mending(claim: Relation, sampler: Sampler) -> Edit | None:
         return None
     plain = (leaf for leaf, _ in structure.leaves(*sides(claim)) if isinstance(leaf, Var))
     letters = [leaf for leaf in dict.fromkeys(plain) if leaf.name not in sampler.random][:5]
-    for name, other in (("right", claim.left), ("left", claim.right)):
-        side, target = getattr(claim, name), world.value(other)
+    for other, side in (sides(claim), sides(claim)[::-1]):
+        target = world.value(other)
         for edited, edit in edits(side, letters) if structure.size(side) <= _LARGEST_SIDE else ():
             with suppress(NoValue):
-                mended = replace(claim, **{name: edited})
+                mended = Relation(other, "==", edited)
                 # Two terms that cancel make any fact of the form t == 0 look mended.
                 if is_close(world.value(edited), target) and target and sampler.holds(mended):
                     return edit

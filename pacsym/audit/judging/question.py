@@ -180,7 +180,8 @@ class Question:
                 yield from ((r.sign, r.right, "convention") for r in usual)
             return
         for sign, end in zip((">=", "<="), _RANGES.get(kind) or known_range(kind), strict=True):
-            yield from [(sign, number(end), "range")] if end is not None else []
+            if end is not None:
+                yield sign, number(end), "range"
 
     def by_algebra(self, effort: float) -> Outcome | None:
         """A proof in which like parts are the same unknown."""
@@ -296,8 +297,7 @@ class Question:
         statement, plain, cited = self.statement()
         if not (verdict := cache.prove(statement, effort)):
             return None
-        provisos = verdict.to_json().get("provisos")
-        reason = f"if {' and '.join(provisos)} is finite" if provisos else ""
+        reason = f"if {' and '.join(verdict.provisos)}" if verdict.provisos else ""
         return self.outcome("proved", reason, plain, cited)
 
     def refutation(self, effort: float) -> Outcome | None:

@@ -211,8 +211,7 @@ class Shapes:
             case Var("I" | "I_bf") if shape == _MATRIX:
                 return app("ind", app("==", row, column))
             case Var() | App("entry") if indices:
-                name = Var(structure.head(term))
-                return app("entry", name, *structure.arguments(term), *indices)
+                return app("entry", Var(structure.head(term)), *structure.arguments(term), *indices)
         if indices:
             return app("call", Var("entry_of"), term, *indices)
         if structure.head(term) or not isinstance(term, App):

@@ -7,18 +7,32 @@ if TYPE_CHECKING:
     from pacsym.checking import Split, Verdict, check, verify
     from pacsym.derivation import Derivation
     from pacsym.kernel.errors import InputError
-    from pacsym.solving import Solution, best_constant, solve
+    from pacsym.solving import (
+        Optimum,
+        Rate,
+        Solution,
+        best_constant,
+        maximize,
+        minimize,
+        rate,
+        solve,
+    )
     from pacsym.syntax.reading import parse
 
 __all__ = [
     "Derivation",
     "InputError",
+    "Optimum",
+    "Rate",
     "Solution",
     "Split",
     "Verdict",
     "best_constant",
     "check",
+    "maximize",
+    "minimize",
     "parse",
+    "rate",
     "solve",
     "verify",
 ]
@@ -27,12 +41,17 @@ __all__ = [
 _HOMES = {
     "Derivation": "derivation",
     "InputError": "kernel.errors",
+    "Optimum": "solving",
+    "Rate": "solving",
     "Solution": "solving",
     "Split": "checking",
     "Verdict": "checking",
     "best_constant": "solving",
     "check": "checking",
+    "maximize": "solving",
+    "minimize": "solving",
     "parse": "syntax.reading",
+    "rate": "solving",
     "solve": "solving",
     "verify": "checking",
 }

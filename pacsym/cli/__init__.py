@@ -16,7 +16,10 @@ from pacsym.kernel.errors import InputError
 _VERBS = {
     "check": "prove or refute a claim",
     "verify": "replay a certificate",
-    "solve": "solve an inequality for a variable",
+    "solve": "solve an inequality or an equation for a variable",
+    "minimize": "find the least value of a term",
+    "maximize": "find the greatest value of a term",
+    "rate": "find the simplest term of the same order",
     "bounds": "compare published sample-size bounds",
     "audit": "check every algebra step of a document",
     "lab": "copy out the course notebooks and open them in JupyterLab",

@@ -7,7 +7,7 @@ import io
 from pathlib import Path
 
 from pacsym.cli import common
-from pacsym.cli.solve import add_set, read_settings
+from pacsym.cli.deriving import add_set, read_settings
 from pacsym.kernel.errors import InputError
 from pacsym.runtime.files import write_file
 from pacsym.theory.bounds import Bound, Comparison, compare

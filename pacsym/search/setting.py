@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 from pacsym.algebra.arithmetic import ZERO
 from pacsym.algebra.relations import as_formula, negation
@@ -22,7 +23,7 @@ class Proof:
     """A certificate that the kernel has yet to replay, and what it should prove."""
 
     statement: Statement
-    certificate: dict[str, object]
+    certificate: dict[str, Any]
 
     def at(self, **values: Term) -> Application:
         """For use in another proof. A letter that is given no value stands for itself."""

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pacsym.checking.verdict import Verdict
+from pacsym.kernel.language.terms import Statement, is_scalar
+from pacsym.solving.quantities import Quantities
+from pacsym.syntax.plain import to_plain
 
 if TYPE_CHECKING:
     from pacsym.search.order.limits import Limits, Tail
@@ -29,3 +34,55 @@ def with_starts(limits: Limits, reason: str, tails: Iterable[Tail] | None) -> li
             return None
         grounds += [Ground(reason, tail.proof), Ground("it has a start", defined, is_shown=False)]
     return grounds
+
+
+class Checked(NamedTuple):
+    """A ground once the kernel has had its say. `statement` is in the algebra's letters."""
+
+    reason: str
+    statement: Statement
+    verdict: Verdict
+    role: str
+    is_shown: bool
+
+
+def check_all(grounds: Iterable[Ground], quantities: Quantities) -> tuple[Checked, ...]:
+    distinct = {ground.proof.statement: ground for ground in grounds}.values()
+    return tuple(
+        Checked(
+            reason, proof.statement, quantities.confirmed(proof.statement, proof.certificate), *rest
+        )
+        for reason, proof, *rest in distinct
+    )
+
+
+def all_hold(checked: Sequence[Checked]) -> bool:
+    """A piece of a solution set may be empty, and then what is said of it is vacuous."""
+    allowed = (
+        each.verdict or (each.verdict.status == "vacuous" and each.role in ("outside", "empty"))
+        for each in checked
+    )
+    return bool(checked) and all(allowed)
+
+
+def why_not(checked: Iterable[Checked]) -> list[str]:
+    failed = (each for each in checked if not all_hold([each]))
+    return [
+        f"{to_plain(each.verdict.statement.claim)} is {each.verdict.status}: {each.verdict.reason}"
+        for each in failed
+    ][:1]
+
+
+def bundled(checked: Sequence[Checked]) -> dict[str, Any] | None:
+    """One certificate: that of the main claim, with the others as lemmas, which are replayed too."""
+    if not all_hold(checked):
+        return None
+    main, *others = sorted(checked, key=lambda each: each.role not in ("bound", "inside"))
+    certificate = main.verdict.certificate or {}
+    proofs = {f"also {place}": each.verdict.certificate for place, each in enumerate(others, 1)}
+    is_plain = all(is_scalar(each.verdict.statement) for each in checked)
+    return (
+        certificate | {"lemmas": certificate.get("lemmas", {}) | proofs}
+        if proofs and is_plain
+        else certificate
+    )

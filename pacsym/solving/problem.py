@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from pacsym.algebra.relations import MIRRORED, as_formula, calls
+from pacsym.algebra.relations import as_formula, calls
 from pacsym.kernel.errors import InputError, Undecided
 from pacsym.kernel.language.parser import check_height
 from pacsym.kernel.language.terms import (
@@ -18,11 +19,14 @@ from pacsym.kernel.language.terms import (
     Term,
     Var,
     app,
+    is_scalar,
     number,
     substitute_formula,
+    subterms,
     variables,
 )
 from pacsym.kernel.numeric import evaluate
+from pacsym.solving.quantities import Quantities, narrowed, written_out
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.reading import read_name, read_statement, read_term
 
@@ -35,6 +39,7 @@ class Problem:
     x: Var
     given: tuple[Formula, ...] = ()
     integers: tuple[str, ...] = ()
+    quantities: Quantities = field(default_factory=Quantities)
 
     @property
     def is_numeric(self) -> bool:
@@ -59,28 +64,56 @@ def read_problem(
     values: Mapping[object, object] | None = None,
     syntax: str = "auto",
 ) -> Problem:
-    statement, x = read_statement(inequality, given, integers, syntax), read_name(variable, syntax)
-    text = to_plain(statement.claim)
-    if len(statement.claim.signs) != 1 or statement.claim.signs[0] not in MIRRORED:
-        raise InputError(f"solve takes one inequality, with <=, <, >= or >, and not {text!r}")
-    if x not in (names := variables(*statement.claim.terms)):
+    statement = read_statement(inequality, given, integers, syntax)
+    text, statement = to_plain(statement.claim), written_out(statement)
+    if len(statement.claim.signs) != 1 or statement.claim.signs == ("!=",):
+        raise InputError(
+            f"solve takes one inequality or equation, with <=, <, >=, > or =, and not {text!r}"
+        )
+    x, names = _read_unknown(variable, statement, syntax), variables(*statement.claim.terms)
+    if not any(x in subterms(side) for side in statement.claim.terms) or not set(
+        variables(x)
+    ) <= set(names):
         found = f"its variables are {', '.join(names)}" if names else "it has no variables"
-        raise InputError(f"{x} does not occur in {text!r}: {found}")
+        raise InputError(f"{to_plain(x)} does not occur in {text!r}: {found}")
+    statement = valued(statement, values, [x.name] if isinstance(x, Var) else [], syntax)
+    statement, quantities = narrowed(statement, [x])
+    if not isinstance(x, Var):
+        letters = [name for name, meaning in quantities.meanings if meaning == x]
+        if not letters:
+            raise InputError(f"{to_plain(x)!r} is not the name of a variable")
+        x = Var(letters[0])
+    [relation] = statement.claim.relations
+    for side in (relation.left, relation.right):
+        require_values(side, text)
+    integers = dict.fromkeys([*statement.integers, *_counts(relation)])
+    return Problem(relation, x, statement.given, tuple(integers), quantities)
+
+
+def _read_unknown(variable: object, statement: Statement, syntax: str) -> Term:
+    """A variable, or a quantity such as `E[R]`."""
+    if is_scalar(statement) or (isinstance(variable, str) and variable.strip().isidentifier()):
+        return Var(read_name(variable, syntax))
+    return read_term(variable, syntax, statement.given)
+
+
+def valued(
+    statement: Statement, values: Mapping[Any, object] | None, unknowns: Sequence[str], syntax: str
+) -> Statement:
+    """With the values put in, those that givens such as `eps = 0.1` set among them."""
     settings = read_values(values, syntax)
     for name, term in settings.items():
-        if name == x or x in variables(term):
-            raise InputError(f"{x} is the variable to solve for: it cannot be in a value too")
+        if clash := {name, *variables(term)} & set(unknowns):
+            raise InputError(
+                f"{min(clash)} is the variable to solve for: it cannot be in a value too"
+            )
         if others := set(variables(term)) & set(settings):
             raise InputError(f"the value of {name} uses {min(others)}, which has a value too")
         if name not in statement.variables:
             known = ", ".join(statement.variables)
             raise InputError(f"{name} has a value but does not occur: the variables are {known}")
-    statement = with_values(with_values(statement, settings), _equalities(statement, settings, x))
-    [relation] = statement.claim.relations
-    for side in (relation.left, relation.right):
-        _require_values(side, text)
-    integers = dict.fromkeys([*statement.integers, *_counts(relation)])
-    return Problem(relation, Var(x), statement.given, tuple(integers))
+    equalities = _equalities(statement, [*settings, *unknowns])
+    return with_values(with_values(statement, settings), equalities)
 
 
 def read_values(values: Mapping[object, object] | None, syntax: str = "auto") -> dict[str, Term]:
@@ -107,7 +140,7 @@ def with_values(statement: Statement, values: Mapping[str, Term]) -> Statement:
     given = []
     for formula in statement.given:
         filled = substitute_formula(formula, values)
-        if variables(*filled.terms):
+        if variables(*filled.terms) or not is_scalar(filled):
             given.append(filled)
         elif not is_true(filled):
             raise InputError(f"the given {to_plain(formula)!r} is false: {to_plain(filled)}")
@@ -151,18 +184,18 @@ def _is_whole(term: Term) -> bool:
     return isinstance(term, Var)
 
 
-def _equalities(statement: Statement, settings: Mapping[str, Term], x: str) -> dict[str, Term]:
+def _equalities(statement: Statement, taken: Sequence[str]) -> dict[str, Term]:
     """A given such as `eps = 0.1` is a value."""
     found = {}
     for formula in statement.given:
         match formula:
-            case Formula((Var(name), term), ("==",)) if name != x and name not in settings:
+            case Formula((Var(name), term), ("==",)) if name not in taken:
                 if not variables(term):
                     found[name] = term
     return found
 
 
-def _require_values(term: Term, text: str) -> None:
+def require_values(term: Term, text: str) -> None:
     """Refuse a piece such as log(0), which no value of the unknown can mend."""
     if not variables(term):
         try:
@@ -173,6 +206,6 @@ def _require_values(term: Term, text: str) -> None:
             pass
     elif isinstance(term, App) and term.op != "sum":
         if term.op == "div" and not variables(term.args[1]):
-            _require_values(app("div", number(1), term.args[1]), text)
+            require_values(app("div", number(1), term.args[1]), text)
         for arg in term.args:
-            _require_values(arg, text)
+            require_values(arg, text)

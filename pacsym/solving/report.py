@@ -1,117 +1,195 @@
-"""A solution as text, Markdown, LaTeX and JSON."""
+"""What `solve` found, as a sheet and as JSON."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pacsym.algebra.relations import is_lower_bound
-from pacsym.kernel.language.parser import parse
-from pacsym.kernel.language.terms import Formula, Relation, Term, Var, number, variables
+from pacsym.kernel.language.terms import Formula, Term, Var, number, variables
+from pacsym.solving.findings import Findings, Piece
 from pacsym.solving.numeric.decimals import rounded
-from pacsym.solving.problem import Problem
-from pacsym.solving.steps import Rewrite, Route
-from pacsym.syntax.latex.printer import to_latex
+from pacsym.solving.sheet import Line, Sheet, claim_lines, quoted
+from pacsym.solving.steps import Rewrite
 from pacsym.syntax.plain import to_plain
 
-if TYPE_CHECKING:
-    from pacsym.solving.solution import Solution
-
-_Write = Callable[[Term | Relation | Formula], str]
-# The formulas in a reason or a note stand between backticks.
-_FORMULA = re.compile(r"`([^`]*)`")
+ANSWERS = ("closed_form", "sufficient", "value", "least", "implied", "roots", "intervals")
 
 
 @dataclass(frozen=True)
 class Report:
-    solution: Solution
-    problem: Problem
-    routes: Mapping[str, Route]
+    found: Findings
+
+    def sheet(self) -> Sheet:
+        problem = self.found.problem
+        x, inequality = quoted(problem.x), quoted(problem.inequality)
+        headings = f"solve for {x}: {inequality}", f"**Solve** {inequality} **for** {x}"
+        return Sheet(*headings, list(self._answers()), list(self._sections()), problem.quantities)
+
+    def latex(self, name: str) -> str:
+        found = self.found
+        if name not in found.routes:
+            return self.sheet().latex(self._claims(name))
+        route = found.routes[name]
+        remarks = [f"provided {quoted(*route.provided, joint=' and ')}"] * bool(route.provided)
+        remarks += ["(not proved)"] * (name not in found.proofs)
+        lines = [Line("", route.start, ""), *self._lines(route.steps, name == "implied")]
+        return self.sheet().latex(lines, remarks)
+
+    def json(self) -> dict[str, Any]:
+        found, problem, sheet = self.found, self.found.problem, self.sheet()
+
+        def plain(*items: Any) -> list[Any]:
+            return [None if item is None else sheet.plain(quoted(item)) for item in items]
+
+        routes = {name: found.routes.get(name) for name in ("closed_form", "sufficient", "implied")}
+        thresholds = {name: plain(route and route.threshold)[0] for name, route in routes.items()}
+        provided = {name: route.provided for name, route in found.routes.items()}
+        provided |= {
+            name: found.provided for name in ("roots", "intervals") if name in found.proofs
+        }
+        pieces = found.pieces if "intervals" in found.proofs else None
+        opposite = found.routes.get("opposite")
+        return {
+            "relation": found.relation,
+            "closed_form": thresholds["closed_form"],
+            "sufficient": thresholds["sufficient"],
+            "least": found.least,
+            "value": None if found.value is None else decimal(found.value),
+            "proved": [name for name in ANSWERS if name in found.proofs],
+            "provided": {name: plain(*each) for name, each in provided.items() if each},
+            "implied": thresholds["implied"],
+            "also_implied": plain(opposite and opposite.bound)[0],
+            "roots": None if found.roots is None else plain(*found.roots),
+            "intervals": None if pieces is None else [plain(a.term, b.term) for a, b in pieces],
+            "closed": None if pieces is None else [[a.is_closed, b.is_closed] for a, b in pieces],
+            "missing": plain(*found.missing),
+            "notes": list(map(sheet.plain, found.notes)),
+            "inequality": plain(problem.inequality)[0],
+            "variable": plain(problem.x)[0],
+            "given": [*map(to_plain, problem.quantities.background), *plain(*self._given)],
+            "integers": list(problem.integers),
+            "provisos": sorted(
+                {p for v in found.proofs.values() for p in v.to_json().get("provisos", ())}
+            ),
+            "steps": {
+                name: [
+                    {
+                        "inequality": plain(step.relation)[0],
+                        "reason": sheet.plain(step.reason),
+                        "conditions": plain(*step.needs),
+                        "equivalent": step.is_equivalence,
+                    }
+                    for step in route.steps
+                ]
+                for name, route in routes.items()
+                if route
+            },
+        }
 
     @property
-    def exact(self) -> Route | None:
-        return self.routes.get("closed_form")
+    def _given(self) -> list[Formula]:
+        problem = self.found.problem
+        return [formula for formula in problem.given if formula not in problem.quantities.facts]
 
-    @property
-    def sufficient(self) -> Route | None:
-        return self.routes.get("sufficient")
-
-    def text(self) -> str:
-        lines = [f"solve for {self.problem.x.name}: {to_plain(self.problem.inequality)}"]
-        lines += [f"  {label}: {text}" for label, text in self._answers(to_plain)]
-        for title, steps in self._chains():
-            lines.append(f"{title}:")
-            for step in steps:
-                lines.append(
-                    f"  {'<=>' if step.is_equivalence else '<=='} {to_plain(step.relation)}"
-                )
-                lines.append(f"        {_why(step, to_plain)}")
-        return "\n".join(lines)
-
-    def markdown(self) -> str:
-        problem = self.problem
-        lines = [f"**Solve** {_display(problem.inequality)} **for** {_inline(problem.x)}", ""]
-        lines += [f"- **{label}:** {text}" for label, text in self._answers(_display)]
-        for title, steps in self._chains():
-            lines += ["", f"| {title} | by |", "|:--|:--|"]
-            for step in steps:
-                line = f"${_arrow(step)}\\;$ {_display(step.relation)}"
-                lines.append(f"| {line} | {_why(step, _inline)} |")
-        return "\n".join(lines)
-
-    def _answers(self, write: _Write) -> Iterator[tuple[str, str]]:
-        solution = self.solution
-        if self.problem.given:
-            yield "given", ", ".join(map(write, self.problem.given))
-        if self.problem.integers:
-            yield "integers", ", ".join(write(Var(name)) for name in self.problem.integers)
-        if self.exact:
-            yield "exact", self._threshold("closed_form", self.exact, write)
-        if self.sufficient and self.sufficient.steps and not self._coincide:
-            yield "sufficient", self._threshold("sufficient", self.sufficient, write)
-        if "value" in self.routes:
-            yield "rounded safely", self._threshold("value", self.routes["value"], write)
+    def _answers(self) -> Iterator[tuple[str, str]]:
+        found, routes = self.found, self.found.routes
+        yield "given", quoted(*self._given)
+        yield "integers", quoted(*map(Var, found.problem.integers))
+        if "closed_form" in routes and not (found.is_forward and self._coincide("implied")):
+            yield "exact", self._threshold("closed_form")
+        if (
+            "sufficient" in routes
+            and routes["sufficient"].steps
+            and not self._coincide("sufficient")
+        ):
+            yield "sufficient", self._threshold("sufficient")
+        for name in ("implied", "opposite"):
+            yield "implied", self._threshold(name) if name in routes else ""
+        if "value" in routes:
+            yield "rounded safely", self._threshold("value")
         # That every positive integer exceeds a threshold such as 0.03 is not worth a line.
-        if solution.least is not None and (solution.least > 1 or solution.value is None):
-            yield "least integer", self._least(solution.least, write)
-        if solution.missing:
-            yield "missing given", ", ".join(write(parse(given)) for given in solution.missing)
-        for note in solution.notes:
-            yield "note", _prose(note, write)
+        if found.least is not None and (found.least > 1 or found.value is None):
+            yield "least integer", self._least(found.least)
+        yield from self._set()
+        yield "missing given", quoted(*found.missing)
+        yield from (("note", note) for note in found.notes)
 
-    @property
-    def _coincide(self) -> bool:
-        return bool(self.exact and self.sufficient and self.exact.bound == self.sufficient.bound)
+    def _set(self) -> Iterator[tuple[str, str]]:
+        found = self.found
+        provided = f", provided {quoted(*found.provided, joint=' and ')}" * bool(found.provided)
+        standing = (
+            f"{provided}  [{self._standing('roots' if found.roots is not None else 'intervals')}]"
+        )
+        if found.roots is not None:
+            yield "roots", (quoted(*found.roots) or "none") + standing
+        elif found.pieces is not None and self._set_says_more(found.pieces):
+            yield (
+                "all solutions",
+                (" or ".join(map(self._piece, found.pieces)) or "none") + standing,
+            )
+
+    def _set_says_more(self, pieces: list[Piece]) -> bool:
+        """It does not, if its one end is the exact threshold, or that rounded."""
+        found = self.found
+        exact = found.routes.get("closed_form") or found.routes.get("value")
+        return (
+            len(pieces) != 1
+            or exact is None
+            or (bool(exact.provided) and not found.is_forward and not found.provided)
+        )
+
+    def _piece(self, piece: Piece) -> str:
+        (low, high), x = piece, self.found.problem.x
+        if low.term is not None and low.term == high.term:
+            return quoted(Formula((x, low.term), ("==",)))
+        if low.term is None and high.term is None:
+            return f"every {quoted(x)}"
+        signs = tuple("<" if edge.is_closed is False else "<=" for edge in piece if edge.term)
+        if high.term is None and low.term is not None:
+            return quoted(Formula((x, low.term), (signs[0].replace("<", ">"),)))
+        terms: tuple[Term, ...] = tuple(term for term in (low.term, x, high.term) if term)
+        return quoted(Formula(terms, signs))
+
+    def _coincide(self, name: str) -> bool:
+        exact, other = self.found.routes.get("closed_form"), self.found.routes.get(name)
+        return bool(exact and other and exact.bound == other.bound)
 
     def _standing(self, name: str) -> str:
-        if name not in self.solution.proofs:
+        if (verdict := self.found.proofs.get(name)) is None:
             return "not proved"
         # That nothing short of the exact threshold will do is the algebra's word alone.
-        return "proved to suffice" if name == "closed_form" else "proved"
+        word = (
+            "proved to suffice" if name == "closed_form" and not self.found.is_forward else "proved"
+        )
+        provisos = verdict.to_json().get("provisos")
+        return f"{word}, given that {' and '.join(provisos)}" if provisos else word
 
-    def _threshold(self, name: str, route: Route, write: _Write) -> str:
-        text = write(route.bound)
+    def _threshold(self, name: str) -> str:
+        route = self.found.routes[name]
+        text = quoted(route.bound)
         if name == "sufficient" and not variables(route.threshold):
             value = rounded(route.threshold, up=is_lower_bound(route.bound))
             text += "" if value is None else f", about {decimal(value)}"
         if route.provided:
-            text += f", provided {' and '.join(map(write, route.provided))}"
+            text += f", provided {quoted(*route.provided, joint=' and ')}"
         return f"{text}  [{self._standing(name)}]"
 
-    def _least(self, least: int, write: _Write) -> str:
-        if "least" not in self.solution.proofs:
+    def _least(self, least: int) -> str:
+        if "least" not in self.found.proofs:
             return f"{least}  [not proved: found by a search, which may miss a later failure]"
-        before = f"{write(number(least - 1))} will not do, and " if least > 1 else ""
+        before = f"{quoted(number(least - 1))} will not do, and " if least > 1 else ""
         return f"{least}  [proved: {before}it holds at every integer from {least} on]"
 
-    def _chains(self) -> Iterator[tuple[str, tuple[Rewrite, ...]]]:
+    def _sections(self) -> Iterator[tuple[str, list[Line]]]:
         """The steps that the two routes share are shown once."""
-        exact = self.exact.steps if self.exact else ()
-        sufficient = self.sufficient.steps if self.sufficient and not self._coincide else ()
-        shared = 0
+        routes = self.found.routes
+        exact, sufficient = (
+            routes[n].steps if n in routes else () for n in ("closed_form", "sufficient")
+        )
+        sufficient, shared = () if self._coincide("sufficient") else sufficient, 0
         while (
             exact[shared : shared + 1]
             and exact[shared : shared + 1] == sufficient[shared : shared + 1]
@@ -124,53 +202,27 @@ class Report:
         }
         if sum(map(bool, chains.values())) == 1:
             chains = {"steps": exact or sufficient}
-        return ((title, steps) for title, steps in chains.items() if steps)
+        yield from ((title, self._lines(steps)) for title, steps in chains.items())
+        if "implied" in routes:
+            yield (
+                "what follows" if exact or sufficient else "steps",
+                self._lines(routes["implied"].steps, True),
+            )
+        elif not exact and not sufficient:
+            yield "steps", self._claims("roots" if self.found.roots is not None else "intervals")
+
+    def _claims(self, name: str) -> list[Line]:
+        return list(claim_lines(self.found.claims.get(name, ()), self.found.problem.given))
+
+    def _lines(self, steps: tuple[Rewrite, ...], is_forward: bool = False) -> list[Line]:
+        lines = []
+        for step in steps:
+            word, arrow = ("where", "=>") if is_forward else ("needs", "<==")
+            needs = f" ({word} {quoted(*step.needs)})" if step.needs else ""
+            is_both = step.is_equivalence and not is_forward
+            lines.append(Line("<=>" if is_both else arrow, step.relation, step.reason + needs))
+        return lines
 
 
 def decimal(value: Decimal) -> str:
     return (f"{value:e}" if value.adjusted() < -4 else f"{value:g}").replace("e+", "e")
-
-
-def steps_as_json(route: Route) -> list[dict[str, Any]]:
-    return [
-        {
-            "inequality": to_plain(step.relation),
-            "reason": _prose(step.reason, to_plain),
-            "conditions": [to_plain(condition) for condition in step.needs],
-            "equivalent": step.is_equivalence,
-        }
-        for step in route.steps
-    ]
-
-
-def steps_as_latex(route: Route, is_proved: bool) -> str:
-    rows = [rf"& {to_latex(route.start)}"]
-    for step in route.steps:
-        why = _why(step, _inline)
-        rows.append(rf"{_arrow(step)}\quad & {to_latex(step.relation)} && \text{{{why}}}")
-    if route.provided:
-        rows.append(rf"& \text{{provided {' and '.join(map(_inline, route.provided))}}}")
-    if not is_proved:
-        rows.append(r"& \text{(not proved)}")
-    return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
-
-
-def _why(step: Rewrite, write: _Write) -> str:
-    conditions = ", ".join(map(write, step.needs))
-    return _prose(step.reason, write) + (f" (needs {conditions})" if conditions else "")
-
-
-def _prose(text: str, write: _Write) -> str:
-    return _FORMULA.sub(lambda match: write(parse(match[1])), text)
-
-
-def _arrow(step: Rewrite) -> str:
-    return r"\Longleftrightarrow" if step.is_equivalence else r"\Longleftarrow"
-
-
-def _inline(item: Term | Relation | Formula) -> str:
-    return "$" + to_latex(item).replace("|", r"\vert ") + "$"
-
-
-def _display(item: Term | Relation | Formula) -> str:
-    return r"$\displaystyle " + _inline(item)[1:]

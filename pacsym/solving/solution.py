@@ -1,4 +1,4 @@
-"""The answer to an inequality."""
+"""The answer to an inequality or an equation."""
 
 from __future__ import annotations
 
@@ -10,78 +10,176 @@ from typing import TYPE_CHECKING, Any
 from pacsym.algebra.relations import as_formula
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.terms import variables
+from pacsym.kernel.language.terms import Term, variables
 from pacsym.runtime.worker import run_limited
-from pacsym.solving import report
+from pacsym.solving.argument import bundled
 from pacsym.solving.certify.route_proofs import prove_steps
-from pacsym.solving.problem import Problem
-from pacsym.solving.steps import Route
-from pacsym.syntax.plain import to_plain
+from pacsym.solving.expression import Expression
+from pacsym.solving.findings import Findings
+from pacsym.solving.report import ANSWERS, Report
+from pacsym.solving.sheet import quoted
 
 if TYPE_CHECKING:
     import sympy
+    from matplotlib.figure import Figure
 
     from pacsym.derivation import Derivation
 
-_ANSWERS = ("closed_form", "sufficient", "value", "least")
+_FORMULAS = ("sufficient", "implied", "closed_form")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Solution:
     """What `solve` found. The variable stands in `relation` to each threshold.
 
-    It is truthy only when the kernel confirmed at least one of its answers.
+    It is truthy only when the kernel confirmed an answer, and that is not "no solution".
     """
 
-    relation: str | None
-    # The least positive integer from which on the inequality holds.
-    least: int | None
-    # The exact threshold as a decimal, rounded to the side on which the inequality holds.
-    value: Decimal | None
-    # Givens without which a sign is not known.
-    missing: tuple[str, ...]
-    notes: tuple[str, ...]
-    # For each answer that is proved, the verdict on "beyond this threshold the inequality holds".
-    proofs: Mapping[str, Verdict]
-    _problem: Problem
-    _routes: Mapping[str, Route]
+    _found: Findings
     _symbols: dict[str, Any] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
-        return bool(self.proofs)
+        found = self._found
+        return (
+            "implied" in self.proofs
+            if found.is_forward
+            else bool(self.proofs) and found.pieces != []
+        )
 
     def __repr__(self) -> str:
-        return self._report().text()
+        return Report(self._found).sheet().text()
 
     def _repr_markdown_(self) -> str:
-        return self._report().markdown()
+        return Report(self._found).sheet().markdown()
+
+    @property
+    def relation(self) -> str | None:
+        return self._found.relation
 
     @property
     def closed_form(self) -> sympy.Expr | None:
         """The last crossing, exactly."""
-        return self._to_sympy(self._routes.get("closed_form"))
+        return self._threshold("closed_form")
 
     @property
     def sufficient(self) -> sympy.Expr | None:
         """An elementary threshold on the safe side."""
-        return self._to_sympy(self._routes.get("sufficient"))
+        return self._threshold("sufficient")
+
+    @property
+    def implied(self) -> sympy.Expr | None:
+        """An elementary bound that the inequality and the givens imply."""
+        return self._threshold("implied")
+
+    @property
+    def least(self) -> int | None:
+        """The least positive integer from which on the inequality holds."""
+        return self._found.least
+
+    @property
+    def value(self) -> Decimal | None:
+        """The exact threshold as a decimal, rounded to the side on which the inequality holds."""
+        return self._found.value
+
+    @property
+    def roots(self) -> tuple[sympy.Expr, ...] | None:
+        """All the roots of an equation within the givens, ascending. None if they are not known."""
+        roots = self._found.roots
+        return None if roots is None else tuple(self._expression(root).sympy for root in roots)
+
+    @property
+    def intervals(self) -> tuple[tuple[sympy.Expr | None, sympy.Expr | None], ...] | None:
+        """The ends of each piece of the solution set, with None for infinity; or None if unknown."""
+        if self._found.pieces is None or "intervals" not in self.proofs:
+            return None
+        return tuple((self._sympy(a.term), self._sympy(b.term)) for a, b in self._found.pieces)
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """Givens without which a sign is not known."""
+        return tuple(Report(self._found).sheet().plain(quoted(r)) for r in self._found.missing)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        notes = self._found.notes
+        is_wide = self._found.problem.quantities
+        return tuple(map(Report(self._found).sheet().plain, notes) if is_wide else notes)
+
+    @property
+    def proofs(self) -> Mapping[str, Verdict]:
+        """For each answer that is proved, the verdict on its main claim. `using=` takes them."""
+        return {name: self._found.proofs[name] for name in ANSWERS if name in self._found.proofs}
 
     @property
     def proved(self) -> tuple[str, ...]:
-        """Which of "closed_form", "sufficient", "value" and "least" the kernel confirmed."""
-        return tuple(name for name in _ANSWERS if name in self.proofs)
+        """The names of the answers that the kernel confirmed."""
+        return tuple(self.proofs)
+
+    @property
+    def certificate(self) -> dict[str, Any] | None:
+        """The proof of the least integer, or else of the main answer, with all its claims."""
+        found = self._found
+        wanted = (
+            ("implied",)
+            if found.is_forward
+            else ("least", *_FORMULAS, "value", "roots", "intervals")
+        )
+        name = next((name for name in wanted if name in found.proofs), None)
+        if name in found.claims:
+            return bundled(found.claims[name])
+        return found.proofs[name].certificate if name else None
+
+    def formula(self, name: str | None = None) -> Expression:
+        """A formula as text, SymPy, LaTeX and a function: by default the elementary one.
+
+        The names are "sufficient", "implied", "closed_form", "root 1", "low 1", "high 1" and so on.
+        """
+        terms = self._terms()
+        if (key := name or next(iter(terms), "formula")) not in terms:
+            raise InputError(
+                f"the answer has no {key}: {self._reasons() if not terms else 'it has ' + ', '.join(terms)}"
+            )
+        return self._expression(terms[key])
+
+    def plot(self, values: dict[Any, Any] | None = None, /, **named: Any) -> Figure:
+        """Draw both sides against the unknown, with the answers marked."""
+        from pacsym.solving.plots import plot_terms
+
+        problem, terms = self._found.problem, self._terms()
+        relation = problem.inequality
+        marks = {
+            term: name.replace("closed_form", "exact") for name, term in reversed(terms.items())
+        }
+        return plot_terms(
+            {"left side": relation.left, "right side": relation.right},
+            problem.given,
+            problem.quantities,
+            (values or {}) | named,
+            problem.x.name,
+            [(name, term) for term, name in reversed(marks.items())],
+            None if relation.sign == "==" else relation,
+        )
 
     def derivation(self, exact: bool = False) -> Derivation:
-        """The steps to the sufficient threshold, or to the exact one, each checked on its own."""
+        """The steps to the elementary threshold, or to the exact one, each checked on its own."""
         from pacsym.derivation import Derivation
 
-        route, problem = self._routes[self._chosen(exact)], self._problem
+        found, name = self._found, self._chosen(exact)
+        problem = found.problem
+        route = found.routes.get(name)
+        if route is None or name == "implied" or problem.quantities:
+            verdict = found.proofs[name]
+            *given, start = verdict.statement.given or (verdict.statement.claim,)
+            reason = f"solve for {Report(found).sheet().plain(quoted(problem.x))}"
+            return Derivation(start, given, verdict.integers).step(
+                "=>", verdict.statement.claim, reason, using=verdict
+            )
         needs = (condition for step in route.steps for condition in step.needs)
         on_x = [c for c in needs if problem.x.name in variables(c.left, c.right)]
-        given = problem.statement(*dict.fromkeys([*route.provided, *on_x])).given
+        given = list(dict.fromkeys(problem.statement(*route.provided, *on_x).given))
         proofs = run_limited(prove_steps, problem, route, timeout=None)
         *lines, last = map(as_formula, [route.start, *(step.relation for step in route.steps)])
-        chain = Derivation(last, list(dict.fromkeys(given)), problem.integers)
+        chain = Derivation(last, given, problem.integers)
         for place, (step, line) in enumerate(zip(route.steps[::-1], lines[::-1], strict=True)):
             signs = [c for c in step.needs if c not in on_x]
             chain.step("=>", line, step.reason, condition=signs, using=proofs[place : place + 1])
@@ -89,45 +187,51 @@ class Solution:
 
     def latex(self, exact: bool = False) -> str:
         """The steps as an `aligned` block, to paste between `\\\\[` and `\\\\]`. Needs amsmath."""
-        name = self._chosen(exact)
-        return report.steps_as_latex(self._routes[name], name in self.proofs)
+        return Report(self._found).latex(self._chosen(exact))
 
     def to_json(self) -> dict[str, Any]:
         """The object that `pacsym solve --json` prints. Formulas are in plain syntax."""
-        routes = {name: self._routes.get(name) for name in ("closed_form", "sufficient")}
-        return {
-            "relation": self.relation,
-            **{name: route and to_plain(route.threshold) for name, route in routes.items()},
-            "least": self.least,
-            "value": None if self.value is None else report.decimal(self.value),
-            "proved": list(self.proved),
-            "provided": {
-                name: [to_plain(condition) for condition in route.provided]
-                for name, route in self._routes.items()
-                if route.provided
-            },
-            "missing": list(self.missing),
-            "notes": [note.replace("`", "") for note in self.notes],
-            "inequality": to_plain(self._problem.inequality),
-            "variable": self._problem.x.name,
-            "given": [to_plain(formula) for formula in self._problem.given],
-            "integers": list(self._problem.integers),
-            "steps": {name: report.steps_as_json(route) for name, route in routes.items() if route},
-        }
+        return Report(self._found).json()
 
     def _chosen(self, exact: bool) -> str:
-        """The route to show. A number that a search found has no steps."""
-        if not exact and "sufficient" in self._routes and self._routes["sufficient"].steps:
-            return "sufficient"
-        if "closed_form" in self._routes:
-            return "closed_form"
+        """The answer whose steps to show. A number that a search found has none."""
+        found = self._found
+        names = (
+            ("implied",)
+            if found.is_forward
+            else ("closed_form",)
+            if exact
+            else ("sufficient", "closed_form", "implied")
+        )
+        with_steps = (name for name in names if name in found.routes and found.routes[name].steps)
+        sets = (name for name in ("roots", "intervals") if name in found.proofs and not exact)
+        if name := next(with_steps, None) or next(sets, None):
+            return name
+        raise InputError(f"there are no steps to show: {self._reasons()}")
+
+    def _reasons(self) -> str:
         reasons = [*(f"the given {given} is missing" for given in self.missing), *self.notes]
-        raise InputError(f"there are no steps to show: {'; '.join(reasons).replace('`', '')}")
+        return "; ".join(reasons).replace("`", "")
 
-    def _report(self) -> report.Report:
-        return report.Report(self, self._problem, self._routes)
+    def _terms(self) -> dict[str, Term]:
+        found = self._found
+        terms = {name: found.routes[name].threshold for name in _FORMULAS if name in found.routes}
+        for place, (low, high) in enumerate(found.pieces or (), 1):
+            ends = (
+                {"root": low.term}
+                if found.roots is not None
+                else {"low": low.term, "high": high.term}
+            )
+            terms |= {f"{word} {place}": term for word, term in ends.items() if term is not None}
+        return terms
 
-    def _to_sympy(self, route: Route | None) -> sympy.Expr | None:
-        from pacsym.syntax.sympy_terms import to_sympy
+    def _expression(self, term: Term) -> Expression:
+        problem = self._found.problem
+        return Expression(term, problem.given, problem.quantities, self._symbols)
 
-        return route and to_sympy(route.threshold, symbols=self._symbols)
+    def _sympy(self, term: Term | None) -> sympy.Expr | None:
+        return None if term is None else self._expression(term).sympy
+
+    def _threshold(self, name: str) -> sympy.Expr | None:
+        route = self._found.routes.get(name)
+        return self._sympy(route and route.threshold)

@@ -11,11 +11,11 @@ from pacsym.kernel.language.terms import variables
 from pacsym.runtime.worker import read_timeout
 from pacsym.solving.numeric.crossing_search import NoAnswer, least_candidate
 from pacsym.solving.problem import read_problem
+from pacsym.solving.question import symbols_in
 from pacsym.solving.solution import Solution
+from pacsym.solving.tasks import DEFAULT_TIMEOUT
 from pacsym.solving.work import Work
-from pacsym.syntax.reading import as_list, is_sympy
-
-DEFAULT_TIMEOUT = 20.0
+from pacsym.syntax.reading import as_list
 
 
 def solve(
@@ -27,8 +27,12 @@ def solve(
     values: Mapping[Any, object] | None = None,
     syntax: str = "auto",
     timeout: float | None = DEFAULT_TIMEOUT,
+    implied: bool = False,
 ) -> Solution:
-    """Solve an inequality for one variable: exactly, by an elementary bound, and in numbers.
+    """Solve for one variable: exactly, by an elementary bound, and in numbers.
+
+    An inequality gets thresholds that suffice for it, or if `implied` a bound that follows from
+    it. An equation gets its roots.
 
     Formulas are text or SymPy. `values` sets parameters, as in `{"eps": 0.1, "delta": "5%"}`.
     Whatever was found within `timeout` seconds is returned, with what was proved of it.
@@ -37,13 +41,12 @@ def solve(
     >>> solution.closed_form, solution.least
     (-10*LambertW(-1/10, -1), 36)
     """
+    given = as_list(given)
     problem = read_problem(inequality, variable, given, integers, values, syntax)
-    symbols: dict[str, Any] = {}
-    if any(map(is_sympy, inputs := [inequality, variable, *as_list(given)])):
-        from pacsym.syntax.sympy_symbols import symbols_of
-
-        symbols = symbols_of(*inputs)
-    return Work(problem, read_timeout(timeout)).run(symbols)
+    if implied and problem.inequality.sign == "==":
+        raise InputError("what an equation implies is its roots: solve it without --implied")
+    found = Work(problem, read_timeout(timeout), implied).run()
+    return Solution(found, symbols_in([inequality, variable], given))
 
 
 def least_integer(
@@ -60,6 +63,8 @@ def least_integer(
     59
     """
     problem = read_problem(inequality, variable, given, (), values, syntax)
+    if problem.inequality.sign == "==":
+        raise InputError("the least integer is that of an inequality, not of an equation")
     if not problem.is_numeric:
         names = set(variables(problem.inequality.left, problem.inequality.right)) - {problem.x.name}
         raise InputError(f"the least integer needs a value for {', '.join(sorted(names))}")

@@ -9,25 +9,29 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from pacsym.algebra.relations import as_formula, is_lower_bound, is_strict, substituted
+from pacsym.algebra.relations import as_formula, calls, is_lower_bound, is_strict, substituted
 from pacsym.checking.report import point_as_text
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import Relation, Term, number, variables
 from pacsym.runtime.worker import Stopped, run_limited
+from pacsym.search.arguments import GLANCE, LOOK
+from pacsym.solving import stages
+from pacsym.solving.argument import Checked, all_hold, why_not
 from pacsym.solving.certify.least import certify_least
 from pacsym.solving.certify.route_proofs import are_contradictory, prove_route
+from pacsym.solving.findings import Edge, Findings, Solved
 from pacsym.solving.numeric.crossing_search import NoAnswer, least_candidate, real_crossing
 from pacsym.solving.numeric.decimals import DIGITS, as_term, rounded
 from pacsym.solving.problem import Problem, is_true
-from pacsym.solving.solution import Solution
-from pacsym.solving.steps import Route
-from pacsym.solving.symbolic.routes import Routes, find_routes
+from pacsym.solving.steps import Rewrite, Route
+from pacsym.solving.symbolic.routes import Routes
 from pacsym.syntax.plain import to_plain
 
 _Result = TypeVar("_Result")
+_ALWAYS = "it always holds, wherever the givens do"
 
 
 def _rejection(route: Route, verdict: Verdict) -> str:
@@ -49,52 +53,217 @@ def _safe_decimal(route: Route) -> Decimal | None:
 
 
 class Work:
-    def __init__(self, problem: Problem, seconds: float) -> None:
+    def __init__(self, problem: Problem, seconds: float, is_forward: bool = False) -> None:
         self.problem, self.seconds, self.left = problem, seconds, seconds
         self.is_count = problem.x.name in problem.integers
-        # Each answer as a route to it, under its name in `Solution`.
-        self.routes: dict[str, Route] = {}
-        self.proofs: dict[str, Verdict] = {}
-        self.least: int | None = None
-        self.value: Decimal | None = None
-        self.notes: list[str] = []
+        self.found = found = Findings(problem, is_forward)
+        self.routes, self.proofs, self.notes = found.routes, found.proofs, found.notes
 
-    def run(self, symbols: dict[str, Any]) -> Solution:
+    def run(self) -> Findings:
+        found = self.found
+        if self.problem.quantities:
+            found.problem = self.problem = (
+                self.stage(stages.with_facts, self.problem) or self.problem
+            )
+        if self.problem.inequality.sign == "==":
+            if (solved := self.find_set()).why_not:
+                self.notes.append(f"its roots were not found: {solved.why_not}")
+        elif found.is_forward:
+            self.find_implied(self.find_set(share=1 / 3))
+        else:
+            self.find_sufficient()
+        found.value = found.value if "value" in self.routes else None
+        found.notes = list(dict.fromkeys(self.notes))
+        return found
+
+    def find_sufficient(self) -> None:
         numeric = self.problem.is_numeric
-        found = self.stage(find_routes, self.problem, share=1 / 3 if numeric else 1) or Routes()
-        named = {"closed_form": found.exact, "sufficient": found.sufficient}
-        self.routes = {name: route for name, route in named.items() if route}
-        self.notes += found.notes
+        routes = (
+            self.stage(stages.vetted_routes, self.problem, share=1 / 3 if numeric else 1)
+            or Routes()
+        )
+        named = {"closed_form": routes.exact, "sufficient": routes.sufficient}
+        self.routes |= {name: route for name, route in named.items() if route}
+        self.found.missing = list(routes.missing)
+        self.notes += routes.notes
         if numeric:
             self.find_least()
         self.prove("closed_form", share=1 / 2)
         if numeric:
             self.find_value()
             self.prove("value", share=2 / 3)
-        self.prove("sufficient")
+        self.prove("sufficient", share=1 / 2)
+        if self.problem.quantities:
+            self.widen()
+        solved = self.find_set(share=1 / 3)
+        self.read_off(solved)
         if numeric and "sufficient" not in self.proofs:
             self.fall_back_on_a_number()
-        return Solution(
-            relation=self.settle_relation(),
-            least=self.least,
-            value=self.value if "value" in self.routes else None,
-            missing=tuple(map(to_plain, found.missing)),
-            notes=tuple(dict.fromkeys(self.notes)),
-            proofs=self.proofs,
-            _problem=self.problem,
-            _routes=self.routes,
-            _symbols=symbols,
-        )
+        elif not numeric and not solved.is_everything and solved.pieces != []:
+            self.tighten()
+        self.settle_direction()
+        # Where the unknown is to be small and has no formula, what follows is the usual question.
+        if not (
+            numeric or solved.grounds or self.found.missing or "closed_form" in self.routes
+        ) and self.found.relation not in (">", ">="):
+            self.find_implied(solved)
 
-    def settle_relation(self) -> str | None:
+    def settle_direction(self) -> None:
         """One sign for every threshold: a formula that points the other way is left out."""
-        signs = {name: route.bound.sign for name, route in self.routes.items()}
-        order = ("closed_form", "value", "sufficient", "least")
-        first = next((signs[name] for name in order if name in signs), None)
-        if first and signs.get("sufficient", first)[0] != first[0]:
-            del self.routes["sufficient"], signs["sufficient"]
-            self.proofs.pop("sufficient", None)
-        return first and min(first, signs.get("sufficient", first), key=len)
+        first = next((self.routes[n] for n in ("closed_form", "value") if n in self.routes), None)
+        elementary = self.routes.get("sufficient")
+        if first and elementary and is_lower_bound(first.bound) != is_lower_bound(elementary.bound):
+            self.drop(
+                "closed_form"
+                if first.provided and not elementary.provided and not self.problem.is_numeric
+                else "sufficient"
+            )
+
+    def drop(self, *names: str) -> None:
+        for name in names:
+            for table in (self.routes, self.proofs, self.found.claims):
+                table.pop(name, None)
+
+    def keep(self, name: str, checked: tuple[Checked, ...], route: Route | None = None) -> None:
+        """An answer with its claims, of which the first that is shown stands for them all."""
+        self.drop(name)
+        self.routes |= {name: route} if route else {}
+        if all_hold(checked):
+            main = min(
+                checked, key=lambda each: (each.role not in ("inside", "bound"), not each.is_shown)
+            )
+            self.proofs[name], self.found.claims[name] = main.verdict, checked
+        else:
+            self.notes += why_not(checked)
+
+    def forget_failures(self) -> None:
+        """Once there is an answer, the formulas that failed on the way are of no interest."""
+        self.notes[:] = [
+            note for note in self.notes if "cut short" in note or "least integer" in note
+        ]
+        self.found.missing = []
+
+    def widen(self) -> None:
+        for name, verdict in list(self.proofs.items()):
+            if wide := self.stage(stages.widened, self.problem, verdict, share=1 / 3):
+                self.proofs[name] = wide
+            else:
+                del self.proofs[name]
+                self.notes.append(
+                    "a threshold was proved only with letters for the sums and expectations"
+                )
+
+    def find_set(self, share: float = 1) -> Solved:
+        """Where the set is not what was asked for, it gets a short search, or for a count none."""
+        relation, found = self.problem.inequality, self.found
+        if self.is_count and calls(relation, "sum", "binomial", "factorial"):
+            return Solved(why_not="it has values only at integers")
+        has_answer = any(
+            name in self.proofs and not self.routes[name].provided
+            for name in ("closed_form", "value")
+        )
+        effort = (
+            GLANCE
+            if has_answer and self.problem.is_numeric
+            else LOOK / 2
+            if has_answer or found.is_forward
+            else LOOK
+        )
+        solved, checked = self.stage(stages.whole_set, self.problem, effort, share=share) or (
+            Solved(),
+            (),
+        )
+        if solved.provided and found.missing:
+            return Solved()
+        if solved.grounds:
+            are_points = all(
+                low.term is not None and (low.term == high.term or low.outer)
+                for low, high in solved.pieces or ()
+            )
+            self.keep("roots" if relation.sign == "==" and are_points else "intervals", checked)
+            found.pieces, found.provided = solved.pieces, solved.provided
+            if solved.is_everything:
+                self.notes.append(_ALWAYS)
+        return solved
+
+    def read_off(self, solved: Solved) -> None:
+        """The solution set overrules thresholds that say less, and supplies those that are lacking."""
+        if not solved.grounds or solved.pieces is None:
+            return
+        if solved.is_everything or not solved.pieces:
+            self.forget_failures()
+            self.drop(
+                *(
+                    n
+                    for n in ("closed_form", "sufficient", "value")
+                    if n not in self.proofs or self.routes[n].provided
+                )
+            )
+            self.notes.append(_ALWAYS if solved.pieces else "it holds nowhere within the givens")
+            return
+        if not {"closed_form", "value"} & set(self.proofs):
+            self.forget_failures()
+            self.drop(
+                *(
+                    name
+                    for name in ("closed_form", "sufficient", "value")
+                    if name not in self.proofs
+                )
+            )
+            self.from_last_piece(solved)
+
+    def from_last_piece(self, solved: Solved) -> None:
+        """The claim that the inequality holds on a piece is the proof of a threshold as well."""
+        *_, inside = (each for each in self.found.claims["intervals"] if each.role == "inside")
+        given = {relation for formula in self.problem.given for relation in formula.relations}
+        own = [r for f in inside.statement.given for r in f.relations if r not in given]
+        bounds = [r for r in own if r.left == self.problem.x and r not in solved.provided]
+        low, high = (solved.pieces or [(Edge(), Edge())])[-1]
+        if not bounds or low.term == high.term:
+            return
+        bound = bounds[-1]
+        route = Route(self.problem.inequality, (), bound, tuple(r for r in own if r != bound))
+        edge = low if is_lower_bound(bound) else high
+        if edge.outer is None:
+            steps = (Rewrite(bound, "an end of the solution set", chooses=True),)
+            self.keep("closed_form", (inside,), replace(route, steps=steps))
+        if self.problem.is_numeric and (value := _safe_decimal(route)) is not None:
+            self.found.value = value
+            self.routes["value"] = self.number_route(bound.sign, as_term(value), route.provided)
+            self.prove("value")
+
+    def tighten(self) -> None:
+        exact = self.routes.get("closed_form")
+        known = self.routes["sufficient"] if "sufficient" in self.proofs else None
+        if exact and known and exact.bound == known.bound and not known.provided:
+            return
+        if (better := self.stage(stages.tighter_route, self.problem, known)) and all_hold(
+            better[1]
+        ):
+            self.forget_failures()
+            self.keep("sufficient", better[1], better[0])
+
+    def find_implied(self, solved: Solved) -> None:
+        found = self.stage(stages.implied_routes, self.problem, solved) or []
+        for name, (route, checked) in zip(("implied", "opposite"), found, strict=False):
+            self.keep(name, checked, route)
+        if found and not self.found.is_forward:
+            self.forget_failures()
+        elif (
+            found
+            and (edge := solved.end(-1 if is_lower_bound(found[0][0].bound) else 1)).term
+            and not edge.outer
+        ):
+            bound = replace(found[0][0].bound, right=edge.term)
+            route = Route(self.problem.inequality, (), bound, solved.provided)
+            self.keep("closed_form", self.found.claims["intervals"], route)
+        elif not found and self.found.is_forward and not solved.is_everything:
+            is_empty = solved.grounds and not solved.pieces
+            self.notes.append(
+                "it holds nowhere within the givens"
+                if is_empty
+                else f"no bound on `{self.problem.x.name}` was found to follow, beyond those of the givens"
+            )
 
     def stage(
         self, task: Callable[..., _Result], *args: object, share: float = 1
@@ -118,32 +287,32 @@ class Work:
 
     def find_least(self) -> None:
         try:
-            self.least = self.stage(least_candidate, self.problem, self.landmarks)
-            found = self.least and self.stage(
-                certify_least, self.problem, self.least, self.landmarks, share=2 / 3
+            self.found.least = self.stage(least_candidate, self.problem, self.landmarks)
+            found = self.found.least and self.stage(
+                certify_least, self.problem, self.found.least, self.landmarks, share=2 / 3
             )
         except NoAnswer as error:
-            self.least = None
+            self.found.least = None
             # Whoever solves for eps is not waiting for an integer.
             if self.is_count or self.problem.x.name in ("m", "n", "N"):
                 self.notes.append(f"no least integer was found: {error}")
             return
         if found:
-            self.least = found.value
+            self.found.least = found.value
             if found.tail and found.is_first:
                 self.proofs["least"] = found.tail
-        if self.least:
-            self.routes["least"] = self.number_route(">=", number(self.least))
+        if self.found.least:
+            self.routes["least"] = self.number_route(">=", number(self.found.least))
 
     def find_value(self) -> None:
         exact, guide = self.routes.get("closed_form"), self.routes.get("sufficient")
         if exact and (value := _safe_decimal(exact)) is not None:
             sign, provided = exact.bound.sign, exact.provided
-        elif self.least is None or not self.is_count:
+        elif self.found.least is None or not self.is_count:
             # The formula may tell the range that was meant, as eps < 1 for a binomial tail.
             provided = tuple(c for c in (guide.provided if guide else ()) if not is_lower_bound(c))
             given = (*self.problem.given, *map(as_formula, provided))
-            last_failure = [number(self.least - 1)] if self.least else []
+            last_failure = [number(self.found.least - 1)] if self.found.least else []
             try:
                 found = self.stage(
                     real_crossing, replace(self.problem, given=given), self.landmarks + last_failure
@@ -156,7 +325,10 @@ class Work:
             sign, value = found.sign, found.value
         else:
             return
-        self.value, self.routes["value"] = value, self.number_route(sign, as_term(value), provided)
+        self.found.value, self.routes["value"] = (
+            value,
+            self.number_route(sign, as_term(value), provided),
+        )
 
     def prove(self, name: str, share: float = 1) -> None:
         if (route := self.routes.get(name)) is None:
@@ -172,6 +344,7 @@ class Work:
         elif verdict.status == "vacuous" and self.stage(are_contradictory, self.problem):
             raise InputError("the givens contradict each other")
         elif verdict.status == "vacuous" and not route.provided:
+            del self.routes[name]
             self.notes.append("the threshold lies outside the range that the givens allow")
         elif verdict.status != "unknown":
             del self.routes[name]
@@ -179,8 +352,9 @@ class Work:
 
     def covering(self, route: Route) -> Verdict | None:
         """An earlier proof whose threshold the kernel shows to be no further out than this one."""
-        for name, verdict in self.proofs.items():
-            known = self.routes[name]
+        for name, known in self.routes.items():
+            if (verdict := self.proofs.get(name)) is None:
+                continue
             if (name == "least" and not self.is_count) or set(known.provided) - set(route.provided):
                 continue
             order = ("<" if is_lower_bound(known.bound) else ">") + "=" * (

@@ -90,7 +90,9 @@ def assert_sufficient_at_the_extremes(solution, inequality, variable):
 )
 def test_each_family_is_proved_and_agrees_with_sympy(inequality, variable, has_closed_form):
     solution = solved(inequality, variable)
-    assert solution.proved == ("closed_form",) * has_closed_form + ("sufficient",)
+    assert solution.proved[: 1 + has_closed_form] == ("closed_form",) * has_closed_form + (
+        "sufficient",
+    )
     assert verify(solution.proofs["sufficient"].certificate)
     assert_sufficient_at_the_extremes(solution, inequality, variable)
     if has_closed_form:
@@ -157,7 +159,7 @@ def test_a_crossing_that_may_not_exist_comes_with_its_condition():
 def test_the_sufficient_threshold_needs_no_root_to_exist(inequality, proviso, sufficient):
     found = solved(inequality).to_json()
     assert (found["provided"], found["sufficient"]) == ({"closed_form": [proviso]}, sufficient)
-    assert found["proved"] == ["closed_form", "sufficient"]
+    assert found["proved"][:2] == ["closed_form", "sufficient"]
 
 
 def test_a_proviso_on_the_unknown_is_a_plain_bound():

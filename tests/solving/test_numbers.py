@@ -70,7 +70,7 @@ def test_a_late_failure_that_the_search_missed_is_not_certified_away():
 
 def test_an_unproved_tail_is_said_to_be_so(monkeypatch):
     def stop_every_proof(task, *args, timeout):
-        if task in (work.certify_least, work.prove_route):
+        if task in (work.certify_least, work.prove_route, work.stages.whole_set):
             raise Stopped("the time limit was reached")
         return task(*args)
 
@@ -115,7 +115,7 @@ def test_givens_on_the_unknown_are_its_range():
     assert solve("exp(-m/10) <= 0.05", "m", "m >= 80").least == 80
     assert solve("m^2 - 60*m + 800 >= 0 - m^3/10^9", "m", "m <= 15").least == 1
     outside = solve("exp(-m/10) <= 0.05", "m", "m <= 20")
-    assert outside.least is None and not outside and "outside the range" in repr(outside)
+    assert outside.least is None and not outside and "holds nowhere" in repr(outside)
 
 
 @pytest.mark.parametrize("seed", range(6))

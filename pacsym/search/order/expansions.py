@@ -175,7 +175,7 @@ class Expander:
             return reduce(self._product, [self.expand(base)] * int(whole or 1))
         if whole is not None:
             a = self.expand(base)
-            c, monomial = self.leading(a)
+            c, _ = self.leading(a)
             if whole.denominator == 1 and self.growth.sign(c) < 0:
                 flipped = app("pow", app("neg", base), exponent)
                 return self.expand(app("neg", flipped) if whole % 2 else flipped)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from itertools import pairwise
 
 from pacsym.kernel.language.terms import Relation, Term, app, number
 from pacsym.search.arguments import LOOK
@@ -35,7 +36,7 @@ def through(path: list[Term], setting: Setting) -> Factor | None:
     if len(path) == 2:
         return directly(path[0], path[1], setting, 4 * LOOK)
     constant, links = Fraction(1), []
-    for small, large in zip(path, path[1:], strict=False):
+    for small, large in pairwise(path):
         if (link := directly(small, large, setting, 2 * LOOK)) is None:
             return None
         constant *= link[0]

@@ -47,7 +47,8 @@ def prove_route(problem: Problem, route: Route) -> Verdict:
 
 def prove_steps(problem: Problem, route: Route) -> list[Verdict]:
     """A proof of each step on its own, the last step first; or none at all."""
-    certificates = [certificate for certificate, _ in _chain(problem, route) or []]
+    chain = [proof.at() for proof in route.proofs] or _chain(problem, route) or []
+    certificates = [certificate for certificate, _ in chain]
     return [replay_certificate(statement_of(each), each) for each in certificates]
 
 

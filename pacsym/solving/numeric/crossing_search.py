@@ -87,6 +87,17 @@ class Crossing:
 
 def real_crossing(problem: Problem, landmarks: Iterable[Term] = ()) -> Crossing:
     """The last positive crossing, rounded to the side where the inequality holds."""
+    found = _last_crossing(problem, landmarks)
+    # With floor or ceil in it, a coarse grid can miss failures that go on for ever.
+    if calls(problem.inequality, "floor", "ceil"):
+        probe, start, side = Probe(problem), Fraction(found.value), 1 if found.sign == ">=" else -1
+        later = (start + side * Fraction(k, 2) for k in range(_STEPPED_NEIGHBOURS // 4))
+        if any(probe(point) == "false" for point in later if point > 0):
+            raise NoAnswer(f"it keeps failing as {problem.x.name} moves on")
+    return found
+
+
+def _last_crossing(problem: Problem, landmarks: Iterable[Term]) -> Crossing:
     probe, x = Probe(problem), problem.x.name
     scales = [Fraction(2) ** k for k in _EXPONENTS if k <= 4_096]
     points = {*scales, *(1 / s for s in scales), *(Fraction(k, 16) for k in range(1, 48))}

@@ -281,7 +281,6 @@ class Trader:
         with suppress(Stuck):
             logs = [p for p in split(part, x) if p.rest == log(x) and p.shape.term(x) == p.rest]
             rates[:0] = [simplify(divide(p.coefficient, degree), survey) for p in logs]
-        low = self.span.low if self.side > 0 else None
         for reach, extra in ((TWO, ZERO), (number(4), ZERO), (TWO, b)):
             for rate in dict.fromkeys(r for r in rates if survey.sign(r) == 1):
                 level = add(multiply(reach, rate, a), extra)

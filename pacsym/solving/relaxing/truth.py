@@ -57,7 +57,7 @@ class Truth:
         return True
 
     def loss(self, threshold: Term) -> float:
-        """The mean logarithm of the factor by which the threshold overshoots."""
+        """The logarithm of the factor by which it overshoots: between the mean and the worst."""
         losses = []
         for point, crossing in zip(self.points, self.crossings, strict=True):
             value = compiled(threshold)(point)
@@ -69,7 +69,9 @@ class Truth:
                 losses.append(min(abs(float((value / crossing).log())), _WORST_LOSS))
             else:
                 losses.append(_WORST_LOSS)
-        return sum(losses) / len(losses) if losses else _WORST_LOSS
+        if not losses:
+            return _WORST_LOSS
+        return (sum(losses) / len(losses) + sorted(losses)[len(losses) * 9 // 10]) / 2
 
     def _crossing(self, point: Values, grid: list[arb]) -> arb | None:
         name, good = self.span.x.name, None

@@ -17,24 +17,11 @@ from pacsym.search.ranges import Range, extreme
 from pacsym.search.refute.domain import conditions
 from pacsym.search.refute.estimate import Values
 from pacsym.search.survey import allows, compiled, is_close, sign_of
+from pacsym.solving.findings import Edge, Piece
 from pacsym.solving.numeric.decimals import as_term, from_rank, rank
 
 _MOST_PIECES = 6
 _HALVINGS = 70
-
-
-@dataclass(frozen=True)
-class Edge:
-    """An end of a piece of the set. With no term, it is infinite."""
-
-    term: Term | None = None
-    # Whether it belongs to the set; None if that depends on the parameters.
-    is_closed: bool | None = False
-    # For a decimal, which lies inside the set: the next decimal, which lies outside.
-    outer: Term | None = None
-
-
-Piece = tuple[Edge, Edge]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from pacsym.algebra.arithmetic import ZERO
@@ -14,19 +14,9 @@ from pacsym.search.ranges import Range
 from pacsym.search.refute.domain import conditions
 from pacsym.search.setting import NEVER, Proof, Setting
 from pacsym.solving.argument import Ground
-from pacsym.solving.sets.cells import Cells, Edge, Piece
+from pacsym.solving.findings import Edge, Piece, Solved
+from pacsym.solving.sets.cells import Cells
 from pacsym.solving.sets.pieces import Prover
-
-
-@dataclass(frozen=True)
-class Solved:
-    # None if the set is not known. A root is a piece with equal ends.
-    pieces: list[Piece] | None = None
-    provided: tuple[Relation, ...] = ()
-    # Empty unless all of it has a proof.
-    grounds: list[Ground] = field(default_factory=list)
-    is_everything: bool = False
-    why_not: str = ""
 
 
 def solution_set(relation: Relation, x: Var, setting: Setting, effort: float) -> Solved:
@@ -123,7 +113,9 @@ class _Set:
 
         if not pieces:
             proof = setting.prove(negation(relation), effort=2 * self.effort)
-            yield ground("it holds nowhere", proof or setting.adding(relation).prove(NEVER))
+            yield ground(
+                "it holds nowhere", proof or setting.adding(relation).prove(NEVER), "empty"
+            )
             return
         for low, high in pieces:
             if relation.sign == "==" and not self._is_identity(pieces):

@@ -63,14 +63,16 @@ class Routes:
     sufficient: Route | None = None
     missing: tuple[Relation, ...] = ()
     notes: tuple[str, ...] = ()
+    # What the missing givens would allow.
+    with_missing: Route | None = None
 
 
 def find_routes(problem: Problem) -> Routes:
-    """A route that rests on a missing given is not returned: only a note tells of it."""
+    """A route that rests on a missing given is not returned as an answer."""
     found: list[Route | None] = []
     missing: list[Relation] = []
     obstacles: dict[str, list[str]] = {}
-    notes = []
+    granted = None
     for kind, rule in (("exact", _exact_rule), ("elementary", _sufficient_rule)):
         signs = Signs(problem.x, problem.given, problem.integers)
         try:
@@ -81,16 +83,16 @@ def find_routes(problem: Problem) -> Routes:
             found.append(None)
             continue
         if signs.missing and not missing:
-            notes.append(f"with the missing givens, `{to_plain(route.bound)}`")
+            granted = route
         missing += signs.still_missing()
         found.append(None if signs.missing else _settle(route, signs, rule is _sufficient_rule))
-    notes += [
+    notes = [
         f"no {' or '.join(kinds)} formula was found: {why}" for why, kinds in obstacles.items()
     ]
     exact, sufficient = found
     if exact and sufficient and exact.bound.sign != sufficient.bound.sign:
         sufficient = None
-    return Routes(exact, sufficient, tuple(dict.fromkeys(missing)), tuple(notes))
+    return Routes(exact, sufficient, tuple(dict.fromkeys(missing)), tuple(notes), granted)
 
 
 def _walk(start: Relation, signs: Signs, rule: _Rule) -> Route:
@@ -228,7 +230,10 @@ def _by_substitution(relation: Relation, signs: Signs, rule: _Rule) -> list[Rewr
         return []
     fresh = Var(x.name + "_" * len(max(variables(whole), key=len)))
     renamed = positive(tidy(replaced(whole, inner, fresh)), is_strict(relation))
-    route = _walk(renamed, signs.about(fresh), rule)
+    try:
+        route = _walk(renamed, signs.about(fresh), rule)
+    except Stuck as error:
+        raise Stuck(str(error).replace(fresh.name, f"({to_plain(inner)})")) from None
     return [_put_back(step, fresh.name, inner) for step in route.steps]
 
 

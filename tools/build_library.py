@@ -30,7 +30,7 @@ from pacsym.search.prove.preamble import context_of
 from pacsym.search.prove.prover import prove
 
 TOPICS = store.BUILT.with_name("topics")
-EFFORT = 6
+EFFORT = 2
 
 
 def sources():

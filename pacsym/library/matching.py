@@ -56,6 +56,8 @@ def matches(poly: Poly, make: Normaliser) -> Iterator[Match]:
 def functions_in(atom: Atom) -> frozenset[str]:
     """The atom's function and those inside it, each after the ones around it."""
     inner = (a for arg in atom.args for monomial in arg.terms for a, _ in monomial if a.args)
+    # A summand's exponential may be absent: it matches at the rate 0.
+    inner = (a for a in inner if (atom.kind, a.kind) != ("sum", "exp"))
     return frozenset([atom.kind, *(f"{atom.kind} {f}" for a in inner for f in functions_in(a))])
 
 
@@ -79,11 +81,15 @@ class _Matcher:
         if pattern.kind != "sum":
             yield from self._each(pattern.args, target.args, known)
             return
-        index, theirs = pattern.args[1].text, target.args[1]
-        for found in self._each(pattern.args, target.args, {**known, index: theirs}):
-            values = {name: value for name, value in found.items() if name != index}
-            if not any(theirs.text in value.names - target.names for value in values.values()):
-                yield values
+        context, index = self.make.context.over(*target.args[2:])
+        inner = _Matcher(type(self.make)(context))
+        inner.make.in_sum = True
+        summand, own = target.args[0].renamed(target.args[1].text, index.text), pattern.args[1].text
+        for ends in self._each(pattern.args[2:], target.args[2:], known):
+            for found in inner.poly(pattern.args[0], summand, {**ends, own: index}):
+                values = {name: value for name, value in found.items() if name != own}
+                if not any(index.text in value.names for value in values.values()):
+                    yield values
 
     def _each(
         self, patterns: Sequence[Poly], targets: Sequence[Poly], known: Values
@@ -130,7 +136,7 @@ class _Matcher:
                 Poly.total(a.args[0] * rational(p) for a, p in monomial if a.kind == "exp")
                 for monomial in target.terms
             )
-            for exponent in dict.fromkeys(e for e in exponents if e.terms):
+            for exponent in dict.fromkeys(exponents):
                 yield from self.poly(pattern.args[0], exponent / rational(q), known)
         else:
             for atom in dict.fromkeys(a for monomial in target.terms for a, _ in monomial):

@@ -58,6 +58,7 @@ TACTICS: tuple[tuple[int, Tactic], ...] = (
     (1, unfolding.solved_equations),
     (1, algebra.logarithms),
     (1, algebra.exponentials),
+    (1, algebra.larger_logarithm),
     (1, integers.floor_in_facts),
     (1, integers.induction),
     (1, citing.from_library),

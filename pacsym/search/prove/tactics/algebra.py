@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import permutations
 from math import lcm
 
 from flint import fmpq
@@ -155,6 +156,17 @@ def _exponentiated(goal: Goal, scale: fmpq) -> Plan:
         return Plan(goal, "order", term=larger, function="exp")
     plan = Plan(goal, "multiply", terms=[ONE * scale, goal.poly / scale], powers=[1, 1])
     return plan.then("order", term=larger, function="exp")
+
+
+def larger_logarithm(goal: Goal, scene: Scene) -> Iterator[Move]:
+    """Pay for a logarithm with a larger one, where the multiples are too large to be powers."""
+    logs = {unit(m): goal.poly.terms[m] for m in _logs(goal.poly) if unit(m).names}
+    if max(map(abs, logs.values()), default=0) > _MOST_LOGS and len(logs) <= 4:
+        for (larger, c), (smaller, d) in permutations(logs.items(), 2):
+            if c > 0 > d and scene.cloud.side(larger - smaller) > 0:
+                for strict in (False, True)[: 1 + (goal.sign == ">")]:
+                    term = (larger - smaller) * min(c, -d)
+                    yield strict, partial(Plan, goal, "add", term=term, strict=strict)
 
 
 def radicals(goal: Goal, scene: Scene) -> Iterator[Move]:

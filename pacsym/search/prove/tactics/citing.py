@@ -16,13 +16,19 @@ from pacsym.search.prove.tactics.facts import cancel
 
 def from_library(goal: Goal, scene: Scene) -> Iterator[Move]:
     for match in matches(goal.poly, builder(goal.context)) if scene.library else ():
-        for position in range(len(match.lemma.statement.claim.signs)):
-            yield match.lemma.cost, partial(_cite, goal, match, position)
+        for position, sign in enumerate(match.lemma.statement.claim.signs):
+            for turn in (1, -1) if sign == "==" else (1,):
+                yield match.lemma.cost, partial(_cite, goal, scene, match, turn, position)
 
 
-def _cite(goal: Goal, match: Match, position: int) -> Plan | None:
-    lemma = Lemma(match.lemma.name, match.lemma.statement, match.lemma.certificate)
-    return use(goal, lemma, match.values, match.atom, position=position)
+def _cite(goal: Goal, scene: Scene, match: Match, turn: int, position: int) -> Plan | None:
+    """The samples rule most matches out, before the lemma's proof is so much as read."""
+    statement, make = match.lemma.statement, builder(goal.context)
+    for relation in (relation for given in statement.given for relation in given.relations):
+        if scene.cloud.refutes(*make.relation(relation, match.values)):
+            return None
+    lemma = Lemma(match.lemma.name, statement, match.lemma.certificate)
+    return use(goal, lemma, match.values, match.atom, turn, position)
 
 
 def use(

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from pacsym.kernel.normal.normaliser import Goal
-from pacsym.kernel.normal.poly import ONE, Atom, Poly, rational
+from pacsym.kernel.normal.normaliser import Goal, summand_of
+from pacsym.kernel.normal.poly import ONE, ZERO, Atom, Poly, rational
 from pacsym.kernel.proof.axioms import axiom
 from pacsym.search.prove.forms import atoms, builder, outer_powers
 from pacsym.search.prove.plans import Lemma, Move, Plan
@@ -42,8 +42,19 @@ def binomial_theorem(goal: Goal, scene: Scene) -> Iterator[Move]:
             if atom.args[3] == values["n"] and not atom.args[2].terms:
                 for turn in (1, -1):
                     yield 0, partial(use, goal, lemma, values, atom, turn)
+            elif not (atom.args[2].names or (values["n"] - atom.args[3]).names):
+                for turn in (1, -1):
+                    yield 0, partial(_all_but_a_few, goal, values["n"], atom, turn)
             elif len(atoms(goal.poly, "sum")) == 1:
                 yield 2, partial(_complete, goal, lemma, values, atom)
+
+
+def _all_but_a_few(goal: Goal, n: Poly, part: Atom, turn: int) -> Plan | None:
+    """Write a binomial sum that lacks some terms at its ends as the whole of it, less those."""
+    make, summand, (low, high) = builder(goal.context), summand_of(part, {}), part.args[2:]
+    missing = make.sum(summand, ZERO, low - 1) + make.sum(summand, high + 1, n)
+    fact = (make.sum(summand, ZERO, n) - missing - Poly.power(part, 1)) * turn
+    return Plan(goal, "have", term=fact, sign=">=").finish(partial(cancel, fact=fact, atom=part))
 
 
 def _complete(goal: Goal, lemma: Lemma, values: dict[str, Poly], part: Atom) -> Plan | None:

@@ -33,6 +33,21 @@ def floor_in_facts(goal: Goal, scene: Scene) -> Iterator[Move]:
     ]
     for atom in [atom for fact in facts for atom in atoms(fact, "floor")][-1:]:
         yield 1, partial(_floor_as_variable, goal, atom)
+        for fact in facts:
+            scale, rest = fact.linear_in(atom)
+            if (scale.value or 0) > 0 and not atoms(rest, "floor"):
+                relaxed = rest + scale * atom.args[0]
+                if not goal.context.knows(relaxed, ">="):
+                    yield -1, partial(_without_floor, goal, atom, fact, relaxed)
+
+
+def _without_floor(goal: Goal, atom: Atom, fact: Poly, relaxed: Poly) -> Plan:
+    """What is at least a ceiling is at least its argument."""
+
+    def prove(inner: Goal) -> Plan:
+        return Plan(inner, "floor", term=atom.args[0]).then("add", term=fact, strict=False)
+
+    return Plan(goal, "have", term=relaxed, sign=">=").expand(-2, prove)
 
 
 def _floor_as_variable(goal: Goal, atom: Atom) -> Plan:
@@ -134,6 +149,6 @@ def _induct(goal: Goal, args: dict[str, Any], key: Atom) -> Plan | None:
     make = builder(plan.last.context)
     for old in sorted(atoms(goal.poly, "sum"), key=lambda atom: atom.args[3].constant):
         new = make.rebuild(Poly.power(old, 1), {x: Poly.power(x, 1) + args["direction"]}).atom
-        if new and new != old and new.args[:3] == old.args[:3]:
+        if new and new.args[:3] == old.args[:3] and (new.args[3] - old.args[3]).constant > 0:
             plan.then("split_sum", atom=new, term=old.args[3])
     return plan.finish(partial(cancel, fact=goal.poly, atom=key))

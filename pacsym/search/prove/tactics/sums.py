@@ -144,11 +144,15 @@ def _antidifference(context: Context, summand: Poly, i: Poly) -> Poly | None:
 
 
 def _integral(context: Context, summand: Poly, i: Poly) -> Poly | None:
-    """An antiderivative of i^p, of (a*i + b)^q for a number q, or of log(a*i + b)."""
+    """An antiderivative of i^p, of (a*i + b)^q, of log(a*i + b), or of log(f)^q*f'/f."""
     (monomial,) = summand.terms
     power = quotient(context, derivative(summand, i.text) * i, summand)
     if power.names and i.text not in power.names:
         return quotient(context, summand * i, power + 1)
+    for log, q in monomial:
+        rate = derivative(Poly.power(log, 1), i.text) if log.kind == "log" else ZERO
+        if rate.terms and q != -1 and (c := quotient(context, summand, Poly.power(log, q) * rate).value):
+            return Poly.power(log, q + 1) * (c / rational(q + 1))
     if len(monomial) != 1:
         return None
     ((atom, q),) = monomial

@@ -128,7 +128,7 @@ class _Writer:
         return "That holds, by the signs and ranges of its parts."
 
     def step(self, proof: _Proof) -> tuple[_Passage, _Proof | None]:
-        rule, premises = proof.inference.rule, proof.premises
+        rule, premises = proof.inference.rule.replace("monotone_sum", "monotone"), proof.premises
         if rule == "evident":
             return (self.evident(proof.goal) or "The two sides are equal.", []), None
         if rule == "subdivide":

@@ -14,14 +14,21 @@ from pacsym.kernel.normal.poly import ONE, ZERO, Atom, Monomial, Poly, rational,
 SMOOTH = frozenset(("var", "base", "log", *(op for op in RECORDS if RECORDS[op].smooth)))
 
 
-def require_smooth(normaliser: Normaliser, poly: Poly, name: str) -> None:
+def require_smooth(normaliser: Normaliser, poly: Poly, name: str, sums: bool = False) -> None:
     """Require that poly is defined, and has derivatives of every order in the variable.
 
-    Such a term is also continuous in the variable wherever else it is defined.
+    Such a term is also continuous in the variable wherever else it is defined. With `sums`, that
+    takes in sums and integer powers, if their ends and exponents stay fixed.
     """
     for atom, negative, fractional in poly.parts:
         if name in atom.names:
-            if atom.kind not in SMOOTH:
+            if sums and atom.kind == "sum" and name not in atom.args[2].names | atom.args[3].names:
+                inner, j = normaliser.inside(*atom.args[2:])
+                require_smooth(inner, atom.args[0].renamed(atom.args[1].text, j.text), name, sums)
+            elif sums and atom.kind == "pow" and name not in atom.args[1].names:
+                normaliser.require_integer(atom.args[1])
+                normaliser.require(atom.args[0], "!=")
+            elif atom.kind not in SMOOTH:
                 raise Rejected(f"there is no rule for the derivative of {atom}")
             if atom.kind == "log":
                 normaliser.require(atom.args[0], ">")
@@ -53,6 +60,10 @@ def _slope(atom: Atom, name: str) -> Poly:
             return derivative(x, name) * Poly.power(atom, 1)
         case "log", [x]:
             return derivative(x, name) * x.raised(-1)
+        case "pow", [x, power] if name not in power.names:
+            return derivative(x, name) * x.raised(-1) * power * Poly.power(atom, 1)
+        case "sum", [summand, index, low, high] if name not in low.names | high.names:
+            return Poly.function("sum", derivative(summand, name), index, low, high)
         case op, [x] if op in SMOOTH and (template := RECORDS[op].derivative):
             everywhere = Trusting(Context())  # a smooth function's derivative has a value
             outer = everywhere.template(op, template, x)

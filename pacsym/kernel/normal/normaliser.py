@@ -138,7 +138,7 @@ class Normaliser:
     def _admit_sum(self, summand: Poly, index: Poly, low: Poly, high: Poly) -> None:
         self.admit(low)
         self.admit(high)
-        inner, j = self._inside(low, high)
+        inner, j = self.inside(low, high)
         if not summand.names - index.names <= self.context.names:
             raise Rejected(f"{summand} has a variable that is not in scope")
         inner.admit(summand.renamed(index.text, j.text))
@@ -353,7 +353,7 @@ class Normaliser:
         return self.gamma(n + 1) * self.power(self.gamma(k + 1) * self.gamma(n - k + 1), -1)
 
     def sum(self, summand: Summand, low: Poly, high: Poly) -> Poly:
-        inner, j = self._inside(low, high)
+        inner, j = self.inside(low, high)
         if self.context.knows(high - low, "<"):
             return ZERO
         length = (high - low + 1).value
@@ -382,7 +382,7 @@ class Normaliser:
         finally:
             self.copies = copies
 
-    def _inside(self, low: Poly, high: Poly) -> tuple[Normaliser, Poly]:
+    def inside(self, low: Poly, high: Poly) -> tuple[Normaliser, Poly]:
         self.require_integer(low)
         self.require_integer(high)
         context, j = self.context.over(low, high)

@@ -21,7 +21,7 @@ from pacsym.kernel.normal.poly import ONE, ZERO, Atom, Poly
 
 Rule = Callable[..., list[Goal]]
 RULES: dict[str, Rule] = {}
-RULES_SINCE_FORMAT_2 = ("given_if_defined", "subdivide")
+RULES_SINCE_FORMAT_2 = ("given_if_defined", "subdivide", "monotone_sum")
 
 
 def _rule(function: Rule) -> Rule:
@@ -287,11 +287,13 @@ def _interval(
     return n, distances
 
 
-def _inside(released: Context, distances: Sequence[Poly], poly: Poly, name: str) -> Normaliser:
+def _inside(
+    released: Context, distances: Sequence[Poly], poly: Poly, name: str, sums: bool = False
+) -> Normaliser:
     for distance in distances:
         released = released.assume(distance, ">")
     inner = Normaliser(released)
-    require_smooth(inner, poly, name)
+    require_smooth(inner, poly, name, sums)
     return inner
 
 
@@ -309,12 +311,32 @@ def monotone(
 
     If `strict`, x is not the start and the goal rises all the way, so it may start at 0.
     """
+    return _along(goal, name, start, ends, direction, strict, sums=False)
+
+
+@_rule
+def monotone_sum(
+    goal: Goal, name: str, start: Poly, ends: Sequence[Poly], direction: int
+) -> list[Goal]:
+    """As `monotone`, where x may stand in a summand, or in the base of an integer power."""
+    return _along(goal, name, start, ends, direction, strict=False, sums=True)
+
+
+def _along(
+    goal: Goal,
+    name: str,
+    start: Poly,
+    ends: Sequence[Poly],
+    direction: int,
+    strict: bool,
+    sums: bool,
+) -> list[Goal]:
     # The mean value theorem: the goal is smooth between the start and x, and is defined, and so
     # continuous, at both. `_at` lists what makes it defined at the start.
     start_sign = _sign(_is_strict(goal) and not strict)
     n, distances = _interval(goal, name, start, ends, direction, strict)
     released = n.context.release(name)
-    inner = _inside(released, distances, goal.poly, name)
+    inner = _inside(released, distances, goal.poly, name, sums)
     slope = Goal(inner.context, derivative(goal.poly, name) * direction, _sign(strict))
     return [*n.goals, *inner.goals, *_at(released, goal.poly, name, start, start_sign), slope]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import log2
 
+from pacsym.kernel.errors import Undecided
 from pacsym.kernel.normal.factors import factor
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import Poly
@@ -15,7 +16,10 @@ _PER_FUNCTION = 0.5
 
 def difficulty(goal: Goal) -> float:
     """Factors of evident sign cost next to nothing, and the others can often be taken in turn."""
-    factors = factor(goal.poly)[1]
+    try:
+        factors = factor(goal.poly)[1]
+    except Undecided:
+        return complexity(goal.poly)
     open_factors = [f for f, q in factors if q % 2 and {1, -1} <= goal.context.signs(f)]
     if len(factors) < 2 or not open_factors:
         return complexity(goal.poly)

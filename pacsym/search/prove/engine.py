@@ -23,6 +23,7 @@ from pacsym.search.prove.tactics import FORCED, TACTICS, UNFORCED
 _LONGEST_BRANCH = 80
 _LONGEST_GOAL = 8_000
 _CIRCULAR = 100
+_HEAD_START = 1_500
 # The cost of a closer's move, and the steps that its success grants for what it leaves.
 _CLOSING, _SIDE_GOALS = -15, 20
 # The weights of the estimate. A move of cost 1 is the unit.
@@ -68,7 +69,8 @@ class Engine:
     def __init__(self, steps: int, prune: bool, library: bool) -> None:
         self.steps_left: float = steps
         self.prune, self.library = prune, library
-        self._closing: float = 0  # the steps that the closers have taken
+        # The steps taken by closers and by moves. Neither may starve the other.
+        self._closing = self._moving = 0.0
         self._scenes: dict[Hashable, Scene] = {}
         self._scene_of: dict[Context, Scene] = {}
         self._nodes: dict[Hashable, Node] = {}
@@ -90,7 +92,7 @@ class Engine:
             node = Node(Goal(scene.context, goal.poly, goal.sign), scene)
             if len(goal.poly.text) > _LONGEST_GOAL:
                 node.estimate = inf
-            elif scene.context.knows(goal.poly, goal.sign):
+            elif _is_evident(node.goal):
                 node.proof = Plan(node.goal, "evident")
             elif self.prune and scene.cloud.refutes(goal.poly, goal.sign):
                 node.estimate = inf
@@ -116,7 +118,9 @@ class Engine:
                 ):
                     return False
                 self.steps_left -= 1
+                before = node.spent
                 self._visit(node, 0)
+                self._moving += node.spent - before
         return True
 
     def stuck_at(self, goal: Goal) -> Goal:
@@ -179,7 +183,7 @@ class Engine:
         if node.closed == len(CLOSERS) or node.goal.sign not in (">", ">="):
             return False
         patience = CLOSERS[node.closed].patience
-        if node.spent >= patience:
+        if node.spent >= patience and self._closing < _HEAD_START + self._moving:
             return True
         is_stuck = node.asked == len(TACTICS) and self._best(node)[0] == inf
         return is_stuck and (node.closed < 2 or depth < 2) and self.steps_left > patience
@@ -247,3 +251,10 @@ class Engine:
                     child.idle_splits = node.idle_splits + 1
         else:
             node.options.remove(option)
+
+
+def _is_evident(goal: Goal) -> bool:
+    try:
+        return goal.context.knows(goal.poly, goal.sign)
+    except Undecided:  # too large to factor, which a logarithm or a closer may not need
+        return False

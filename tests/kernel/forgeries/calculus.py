@@ -1,6 +1,6 @@
 """Forged arguments from slopes, limits and concavity."""
 
-from tests.kernel.forging import Pairs, Proof, concave, limit, monotone
+from tests.kernel.forging import Pairs, Proof, concave, limit, monotone, step
 
 PAIRS = Pairs()
 pair = PAIRS.add
@@ -87,3 +87,32 @@ pair(
     claim="1/(2*x - 1)^2 <= 1",
     given="0 <= x <= 1; 2*x != 1",
 )
+
+FROM_ZERO = step("monotone_sum", name="x", start="0", ends=[], direction=1)
+SERIES = Proof("exp(x) + sum(x^i, i, 1, n) >= 1 + x", "x >= 0; n >= 1", [FROM_ZERO], "n", format=2)
+pair("monotone_sum: the slope of a sum", SERIES, claim="-sum(x^i, i, 1, n) >= 0")
+pair("monotone_sum: the slope of a power", SERIES, claim="-x^n >= 0")
+pair("monotone_sum: the start", SERIES, claim="sum(x^i, i, 1, n) >= 1")
+pair("monotone_sum: x is past the start", SERIES, claim="x^3 + x >= 0", given="n >= 1")
+pair("monotone_sum: the ends are fixed", SERIES, claim="-sum(i, i, 1, x) >= 0", integers="n x")
+pair("monotone_sum: the exponent is fixed", SERIES, claim="(-1)^x >= 1", integers="n x")
+pair("monotone_sum: a summand jumps", SERIES, claim="-sum(floor(x/i), i, 1, n) >= 0")
+pair(
+    "monotone_sum: a summand has a pole",
+    SERIES,
+    claim="sum(1/(i - x), i, 1, n) >= 0",
+    given="n >= 1; x >= n + 1",
+)
+pair(
+    "monotone_sum: a power has a pole",
+    SERIES,
+    claim="(1 - x)^(1 - 2*n) >= 1",
+    given="n >= 1; x >= 0; x != 1",
+)
+pair(
+    "monotone_sum: the exponent is an integer",
+    SERIES,
+    claim="exp(x) + x^n >= 1 + x",
+    integers="",
+)
+pair("monotone_sum: not in format 1's monotone", SERIES, steps=[monotone("0")], format=1)

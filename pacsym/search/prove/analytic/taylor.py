@@ -114,7 +114,10 @@ class _Curve:
         if here and (not there or (start.value is None and end.value is not None)):
             start, end, side = end, start, -side
         is_zero_end = not self.value(start, 0, 1)
-        if is_zero_end and not goal.context.knows((self.x - start) * side, goal.sign):
+        if is_zero_end and (
+            self.value(start, 1, side) is None
+            or not goal.context.knows((self.x - start) * side, goal.sign)
+        ):
             raise _Failed
         if plan := self._expanded(goal, start, end, side):
             return plan

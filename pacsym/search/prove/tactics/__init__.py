@@ -36,8 +36,8 @@ FORCED: tuple[Tactic, ...] = (
     algebra.common_factors,
 )
 
-# Their moves stand beside a forced one, which would spoil the symmetry that they need.
-UNFORCED: tuple[Tactic, ...] = (tangents.tangent_lines,)
+# Their moves stand beside a forced one, which would spoil the form that they need.
+UNFORCED: tuple[Tactic, ...] = (tangents.tangent_lines, sums.power_series)
 
 # Each with the cost of asking it for moves, in that order. A move itself may cost less than
 # nothing, where it shows that the goal is easier than it looks.
@@ -52,8 +52,10 @@ TACTICS: tuple[tuple[int, Tactic], ...] = (
     (0, constants.flat),
     (0, waves.landmarks),
     (1, facts.linear),
+    (1, facts.own_variables),
     (1, sums.closed_forms),
     (1, sums.join),
+    (1, sums.merge),
     (1, squares.sum_of_squares),
     (1, unfolding.solved_equations),
     (1, algebra.logarithms),

@@ -94,7 +94,10 @@ def larger_sides(poly: Poly, scene: Scene, pieces: list[Poly]) -> list[Poly]:
 def two_products(goal: Goal, scene: Scene) -> Iterator[Move]:
     """One product of powers against another is easier than it looks: take logarithms."""
     pieces = summands(goal.poly)
-    is_power = any(atom.kind == "exp" and atom.names for atom, _ in outer_powers(goal.poly))
+    is_power = any(
+        atom.names and (atom.kind == "exp" or (atom.kind == "base" and q > _MOST_LOGS))
+        for atom, q in outer_powers(goal.poly)
+    )
     if len(pieces) == 2 and is_power and not atoms(goal.poly, "sum", "gamma"):
         for larger in larger_sides(goal.poly, scene, pieces)[:1]:
             yield -2, partial(Plan, goal, "order", term=larger, function="log")

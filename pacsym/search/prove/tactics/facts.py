@@ -12,7 +12,7 @@ from pacsym.kernel.normal.factors import is_zero
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import ONE, Atom, Poly
 from pacsym.search.prove.difficulty import complexity
-from pacsym.search.prove.forms import builder, coefficient, outer_powers, quotient, unit
+from pacsym.search.prove.forms import builder, coefficient, outer_powers, quotient, summands, unit
 from pacsym.search.prove.isolate import roots
 from pacsym.search.prove.plans import Move, Plan, is_evident
 from pacsym.search.prove.scene import Scene
@@ -61,6 +61,19 @@ def _sum_of(goal: Goal, facts: list[Fact]) -> Plan | None:
         if plan.last.context.knows(plan.last.poly, plan.last.sign):
             break
     return plan
+
+
+def own_variables(goal: Goal, scene: Scene) -> Iterator[Move]:
+    """Weaken a bound on one of the goal's variables, until it has none that the goal lacks."""
+    names = goal.poly.names
+    for name in sorted(names) if any(fact.names - names for fact, _ in scene.links) else ():
+        for side in (1, -1):
+            for value, _ in scene.bounds(name, side):
+                kept = Poly.total(term for term in summands(value) if term.names <= names)
+                gap = (Poly.variable(name) - kept) * side
+                is_weaker = kept != value and scene.cloud.side(value - kept) == side
+                if kept.names and is_weaker and not goal.context.knows(gap, ">="):
+                    yield -1, partial(Plan, goal, "have", term=gap, sign=">=")
 
 
 def eliminate(goal: Goal, scene: Scene) -> Iterator[Move]:

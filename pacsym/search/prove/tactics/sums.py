@@ -12,8 +12,8 @@ from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.factors import factor, is_zero
 from pacsym.kernel.normal.normaliser import HALF, Goal
 from pacsym.kernel.normal.poly import ONE, ZERO, Atom, Poly, exponent_of, fresh, rational
-from pacsym.search.prove.forms import atoms, builder, grouped, quotient, unit
-from pacsym.search.prove.plans import Move, Plan
+from pacsym.search.prove.forms import atoms, builder, grouped, outer_powers, product, quotient, unit
+from pacsym.search.prove.plans import Build, Move, Plan
 from pacsym.search.prove.scene import Scene
 
 
@@ -37,6 +37,29 @@ def compare(goal: Goal, scene: Scene) -> Iterator[Move]:
         yield 3, partial(_termwise, goal, ends, spread=True)
 
 
+def power_series(goal: Goal, scene: Scene) -> Iterator[Move]:
+    """Differentiate a sum of powers of x, and go from x = 0. That must come before a case split."""
+    summands = (atom.args[0] for atom in atoms(goal.poly, "sum"))
+    bases = {power.args[0].atom for summand in summands for power in atoms(summand, "pow")}
+    for name in sorted(base for base in bases if base and base.kind == "var"):
+        if name in goal.context.integers or not goal.context.knows(Poly.variable(name), ">="):
+            continue
+        ends = [end.value for end in scene.bounds(name, -1) if end.is_evident]
+        build = partial(Plan, rule="monotone_sum", name=name, start=ZERO, ends=ends, direction=1)
+        growth = [atom for atom in atoms(goal.poly, "exp") if atom.args[0].names == {name}]
+        for divisor in (
+            Poly.power(atom, q) for atom, q in outer_powers(goal.poly) if atom in growth
+        ):
+            terms = [divisor, quotient(goal.context, goal.poly, divisor)]
+            yield -12, partial(_divided, goal, terms, build)
+        if not growth:
+            yield -12, partial(build, goal)
+
+
+def _divided(goal: Goal, terms: list[Poly], build: Build) -> Plan | None:
+    return Plan(goal, "multiply", terms=terms, powers=[1, 1]).finish(build)
+
+
 def join(goal: Goal, scene: Scene) -> Iterator[Move]:
     """Make one sum of two that continue each other."""
     for first, second in permutations(atoms(goal.poly, "sum"), 2):
@@ -49,14 +72,34 @@ def join(goal: Goal, scene: Scene) -> Iterator[Move]:
             yield 0, partial(_through, goal, scale * side, gap * side)
 
 
-def _termwise(goal: Goal, ends: tuple[Poly, ...], spread: bool) -> Plan | None:
-    """Gather the sums over one range, and with `spread` share the rest out among their terms."""
+def merge(goal: Goal, scene: Scene) -> Iterator[Move]:
+    """Make one sum of several over the same range, where a denominator then cancels."""
+    for ends in dict.fromkeys(atom.args[2:] for atom in atoms(goal.poly, "sum")):
+        index, summand, _ = _gathered(goal, ends)
+        scale, factors = factor(summand)
+        if scale and len((merged := product(list(factors)) * scale).terms) < len(summand.terms):
+            yield (
+                -3,
+                partial(
+                    Plan, goal, "termwise", atom=Atom.of("sum", summand - merged, index, *ends)
+                ),
+            )
+
+
+def _gathered(goal: Goal, ends: tuple[Poly, ...]) -> tuple[Poly, Poly, Poly]:
+    """An index, the summand of all the sums over one range, and the rest of the goal."""
     index = Poly.variable(fresh("i", goal.context.names))
     summand, rest = ZERO, goal.poly
     for key, scale in grouped(goal.poly, lambda atom, _: atom.kind == "sum").items():
         if (atom := unit(key).atom) and atom.args[2:] == ends:
             summand += atom.args[0].renamed(atom.args[1].text, index.text) * scale
             rest -= unit(key) * scale
+    return index, summand, rest
+
+
+def _termwise(goal: Goal, ends: tuple[Poly, ...], spread: bool) -> Plan | None:
+    """Gather the sums over one range, and with `spread` share the rest out among their terms."""
+    index, summand, rest = _gathered(goal, ends)
     if not summand.terms:
         return None
     if spread:
@@ -122,7 +165,7 @@ def _antidifference(context: Context, summand: Poly, i: Poly) -> Poly | None:
     (monomial,) = summand.terms
     degree = dict(monomial).get(index, 0)
     rest = unit(tuple(pair for pair in monomial if pair[0] != index))
-    geometric = all(atom.kind == "exp" for key in rest.terms for atom, _ in key)
+    geometric = all(atom.kind in ("exp", "pow") for key in rest.terms for atom, _ in key)
     if geometric and isinstance(degree, int) and 0 <= degree <= 6:
         ratio = quotient(context, following(rest), rest)
         if i.text in ratio.names:
@@ -151,7 +194,11 @@ def _integral(context: Context, summand: Poly, i: Poly) -> Poly | None:
         return quotient(context, summand * i, power + 1)
     for log, q in monomial:
         rate = derivative(Poly.power(log, 1), i.text) if log.kind == "log" else ZERO
-        if rate.terms and q != -1 and (c := quotient(context, summand, Poly.power(log, q) * rate).value):
+        if (
+            rate.terms
+            and q != -1
+            and (c := quotient(context, summand, Poly.power(log, q) * rate).value)
+        ):
             return Poly.power(log, q + 1) * (c / rational(q + 1))
     if len(monomial) != 1:
         return None

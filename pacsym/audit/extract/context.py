@@ -62,7 +62,15 @@ class Context:
             defaults += self.defaults(name, [chosen[fact] for fact, _ in facts], is_complete)
         order = sorted(chosen, key=lambda fact: self.distance(fact, site))
         stated = [chosen[fact] for fact in order if seen.issuperset(fact.hypothesis.names)]
-        useful = [h for h in (*stated, *defaults) if h.relation.sign != "real"]
+        # An unknown part that is not in the claim matters only if it links two facts.
+        counts = Counter(name for h in stated if not h.bound for name in h.names)
+        idle = {name for name in seen - {*names} if name in self.opaque and counts[name] < 2}
+        idle -= {name for h in stated if h.is_definition for name in h.names}
+        useful = [
+            h
+            for h in (*stated, *defaults)
+            if h.relation.sign != "real" and idle.isdisjoint(h.names)
+        ]
         return sorted(useful, key=lambda hypothesis: not hypothesis.is_firm)
 
     def distance(self, fact: Fact, site: Site) -> tuple[bool, int]:

@@ -175,6 +175,9 @@ def _says_something(known: Known) -> bool:
     ):
         return False
     if known.is_definition:
+        # Two names are often equal only in a case or an event.
+        if structure.head(left) and structure.head(right) and not variables(left, right)[3:]:
+            return known.is_supposed and left != right
         return left not in dict(structure.occurrences(right))
     if is_scalar(left) and is_scalar(right):
         return False

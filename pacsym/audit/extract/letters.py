@@ -34,7 +34,7 @@ _NOUNS = {
 }
 _ADJECTIVES = {
     "random": r"random|i\.?i\.?d|independent|identically",
-    "independent": r"(?<!pairwise )(?<!not )(?:independent|i\.?i\.?d)",
+    "independent": r"(?<!pairwise )(?<!not )(?:independent(?! of)|i\.?i\.?d)",
     "complex": r"complex",
     "convex": r"(?<![-a-z])(?<!not )(?<!quasi )convex",
     "concave": r"(?<![-a-z])(?<!not )concave",
@@ -164,7 +164,7 @@ def _in_words(passage: Passage) -> Iterator[str]:
             yield from (sort for sort in _NOUNS if found[sort])
             words += f" {found['words']}"
     if found := _PREDICATE.match(after):
-        words += f" {found['words']}"
+        words += f" {found['words']}{after[found.end() :][:2]}"
         if re.search(r"positive[ -](?:semi-?)?definite|\bp\.?s\.?d", found[0]):
             yield "matrix"
     yield from (trait for trait, cue in _ADJECTIVES.items() if re.search(rf"\b(?:{cue})", words))

@@ -197,7 +197,10 @@ class _Planner:
         if claim.stance is None:
             return None
         above = Known(claim.above.readings[0], claim.above.at) if claim.above else None
-        stated = [*claim.readings, *filter(None, [claim.equation, above.relation if above else None])]
+        stated = [
+            *claim.readings,
+            *filter(None, [claim.equation, above.relation if above else None]),
+        ]
         names = set(names_in(*stated))
         # A derivative is known from its function.
         stems = {name.replace("_prime", "") for name in names}

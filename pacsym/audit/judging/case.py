@@ -19,10 +19,11 @@ from pacsym.audit.judging.rewriting import Use, Version, instances, versions
 from pacsym.audit.judging.samples import Sampler
 from pacsym.audit.judging.shapes import Misfit
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.terms import App, Bind, Relation, Var, binding, is_scalar
+from pacsym.kernel.language.terms import App, Bind, Relation, Var, binding, is_scalar, variables
 
 _EFFORT = {"checked": 1.0, "chain": 0.1, "display": 0.1, "inline": 0.05, "guess": 0.02}
 _NAMED_EFFORT = 0.3
+_INSIDE = "the sides differ only in this part"
 _HELPED_VERSIONS = 5
 _MONOTONE = ("E", "sum", "E_over", "E_given", "maximum", "minimum", "sup")
 _SEALED = ("Pr", "Pr_over", "ind", "derivative", "limit")
@@ -99,21 +100,51 @@ class Case:
         if self.setting.names_inequality and self.claim.sign != "==":
             effort = max(effort, _NAMED_EFFORT)
         with suppress(Misfit, InputError):
-            found = question.by_algebra(effort) or self.proof_inside(question)
-            return found or question.by_logic(effort)
+            layers = [question, *self.peeled(question)]
+            for depth, layer in enumerate(layers):
+                if found := layer.by_algebra(effort):
+                    return replace(found, reason=_INSIDE) if depth else found
+            # The kernel cannot look inside an unknown, such as a conditional expectation.
+            layer = layers[-1] if _is_sealed(question) else question
+            found = layer.by_logic(effort) if self.is_within_reach(layer) else None
+            if found and layer is not question:
+                return replace(found, reason="; ".join(filter(None, (_INSIDE, found.reason))))
+            return found
         return None
 
-    def proof_inside(self, question: Question) -> Outcome | None:
+    def is_within_reach(self, question: Question) -> bool:
+        """Samples say little of a probability, so it needs the like of itself on the other side."""
+        claim = question.version.claim
+        if not structure.has(claim, "Pr", "Pr_over"):
+            return True
+        left, right = (
+            question.sampler.random.intersection(variables(side)) for side in sides(claim)
+        )
+        return left == right and not question.lowering.unknowns
+
+    def peeled(self, question: Question) -> Iterator[Question]:
         outer = question.version.claim
         if question.uses or (inner := _insides(outer)) is None:
-            return None
+            return
         hypotheses = self.setting.hypotheses
         if bind := binding(outer.left):
             hypotheses = (*(h for h in hypotheses if bind.variable not in h.names), *_range(bind))
         within = replace(self, setting=replace(self.setting, hypotheses=hypotheses), claim=inner)
-        peeled = within.ask(question.version._replace(claim=inner, written=None))
-        found = within.proof(peeled) if peeled.holds else None
-        return found and replace(found, reason=found.reason or "the sides differ only in this part")
+        if (layer := within.ask(question.version._replace(claim=inner, written=None))).holds:
+            yield layer
+            yield from within.peeled(layer)
+
+    def by_independence(self) -> Outcome | None:
+        """No sampled world has independence either."""
+        question = self.questions[0]
+        if structure.has(self.claim, "E", "Var", "Cov") and self.claim.sign == "==":
+            with suppress(Misfit, InputError):
+                random = (
+                    question.sampler.random & {*variables(side)} for side in sides(self.claim)
+                )
+                if len(set(filter(None, random))) == 1 and question.independence:
+                    return question.by_logic(_EFFORT[self.setting.stance], *question.independence)
+        return None
 
     def from_equalities(self) -> Outcome | None:
         """No sampled world meets an equality, so algebra is asked without a look at any."""
@@ -123,6 +154,15 @@ class Case:
                 with suppress(Misfit, InputError):
                     return self.ask(self.start, *facts).by_algebra(_EFFORT["guess"])
         return None
+
+
+def _is_sealed(question: Question) -> bool:
+    claim = question.version.claim
+    has_random_vector = structure.has(claim, "dot", "norm", "transpose") and question.sampler.random
+    return bool(has_random_vector) or any(
+        structure.head(side) or structure.has(side, *structure.QUALIFIED, *structure.FUNCTIONALS)
+        for side in sides(claim)
+    )
 
 
 def _range(bind: Bind) -> Iterator[Hypothesis]:
@@ -146,6 +186,8 @@ def _insides(claim: Relation) -> Relation | None:
     if len(places) != 1 or (structure.head(left) and places == [0]):
         return None
     one, other = (side.args[places[0]] for side in (left, right))
+    if left.op == "mul" and structure.has(claim, "transpose"):
+        return None
     is_body = places == [0] and not any(isinstance(t, App) and t.op == "if" for t in (one, other))
     is_monotone = left.op == "add" or (is_body and left.op in (*_MONOTONE, "sub"))
     is_carried = claim.sign == "==" or (is_monotone and claim.sign in ("<=", ">="))

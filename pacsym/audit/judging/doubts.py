@@ -19,7 +19,7 @@ from pacsym.audit.extract.hypotheses import (
 )
 from pacsym.audit.extract.structure import size
 from pacsym.audit.judging.mending import mending
-from pacsym.audit.judging.samples import Sampler, is_index, lopsided
+from pacsym.audit.judging.samples import Sampler, is_index
 from pacsym.audit.judging.trial import SEARCH, Point, Trial, domain, strict, weak
 from pacsym.kernel.language.terms import (
     CONSTANTS,
@@ -205,12 +205,10 @@ def has_same_variables(trial: Trial) -> bool:
 
 def may_be_related(trial: Trial) -> bool:
     """Whether letters such as N, N_0 and N_1 may be tied, and no small edit speaks against it."""
-    letters = [name.partition("_")[0] for name in names_in(trial.claim) if "_of" not in name]
-    if len(set(letters)) == len(letters) or not sides_cross(trial):
+    names = names_in(trial.claim)
+    if not any(name.rpartition("_")[0] in names for name in names) or not sides_cross(trial):
         return False
-    sampler = Sampler.of(sides(trial.claim), trial.hypotheses, {})
-    world = sampler.failing(trial.claim)
-    return bool(world and lopsided(world, trial.claim)) and mending(trial.claim, sampler) is None
+    return not mending(trial.claim, Sampler.of(sides(trial.claim), trial.hypotheses, {}))
 
 
 def cancels(name: str, trial: Trial) -> bool:

@@ -162,10 +162,7 @@ def _outgrows(question: Question, orders: Sequence[tuple[bool, Term]]) -> bool:
             return False
         return all(later > 1.3 * earlier > 0 for earlier, later in pairwise(values))
 
-    return (
-        bool(moving)
-        and all(
-            grows(name, (1e2, 1e4, 1e8)) and (name in COUNTERS or grows(name, (1e-1, 1e-2, 1e-4)))
-            for name in moving
-        )
+    return bool(moving) and all(
+        grows(name, (1e2, 1e4, 1e8)) and (name in COUNTERS or grows(name, (1e-1, 1e-2, 1e-4)))
+        for name in moving
     )

@@ -20,7 +20,7 @@ from pacsym.audit.extract.hypotheses import (
     sides,
     substituted,
 )
-from pacsym.audit.extract.known import Known
+from pacsym.audit.extract.known import COUNTERS, Known
 from pacsym.audit.extract.letters import SHAPES
 from pacsym.audit.extract.notation import known_range
 from pacsym.audit.extract.task import Structured
@@ -234,7 +234,9 @@ class Question:
                 yield Relation(low, "<=", high[0]), "convention"
         elif isinstance(part, App):
             is_whole = part.op == "pow" and is_index(part.args[1])
-            for need in own_conditions(part):
+            is_whole &= (COUNTERS | self.sampler.whole).issuperset(variables(*part.args[1:]))
+            is_count = is_whole and not structure.has(part.args[1], "neg", "sub")
+            for need in () if is_count else own_conditions(part):
                 if variables(*sides(need)) and need.sign != "==":
                     yield (
                         replace(need, sign="!=") if is_whole and need.sign == ">" else need,
@@ -255,23 +257,28 @@ class Question:
                 for trait in shapes or [word]:
                     at = stated.get(trait)
                     yield Cited(app(trait, Var(name)), "text" if at is not None else "use", at)
-            if word == "random":
-                free = [
-                    n
-                    for n in names
-                    if self.setting.is_independent or "independent" in traits.get(n, ())
-                ]
-                is_family = any(
-                    isinstance(leaf, App) and structure.head(leaf) in free
-                    for leaf, _ in structure.leaves(*terms)
-                )
-                if len(free) > 1 or is_family:
-                    at = traits.get(free[0], {}).get("independent")
-                    yield Cited(
-                        App("independent", tuple(map(Var, free))),
-                        "text" if at is not None else "words",
-                        at,
-                    )
+
+    @cached_property
+    def independence(self) -> list[Cited]:
+        """That of the random letters, if the words state it of them or beside the step."""
+        traits, leaves = self.setting.traits, [t for t, _ in structure.leaves(*sides(self.lowered))]
+        defined = {
+            structure.head(fact.relation.left) for fact in self.setting.known if fact.is_definition
+        }
+        names = [
+            name
+            for name in self.lowering.declared.get("random", {})
+            if name in names_in(self.lowered)
+            and name not in {*defined, *self.lowering.unknowns.values()}
+            and (self.setting.is_independent or "independent" in traits.get(name, ()))
+        ]
+        is_family = any(isinstance(leaf, App) and structure.head(leaf) in names for leaf in leaves)
+        if len(names) < 2 and not is_family:
+            return []
+        at = traits.get(names[0], {}).get("independent")
+        return [
+            Cited(App("independent", tuple(map(Var, names))), "words" if at is None else "text", at)
+        ]
 
     def statement(self, *extra: Cited) -> tuple[Statement, tuple[Hypothesis, ...], list[Cited]]:
         """What the kernel is asked, and the same hypotheses with their origins."""
@@ -279,7 +286,16 @@ class Question:
         terms = [*sides(self.lowered), *(given.condition for given in cited)]
         cited = [*self.declarations(terms), *cited]
         free = {leaf.name for leaf, _ in structure.leaves(*terms) if isinstance(leaf, Var)}
-        plain = [h for h in self.hypotheses if not h.is_integer and free.issuperset(h.names)]
+        usual = (
+            h
+            for h in self.hypotheses
+            if h.at is not None or self.sampler.random.isdisjoint(h.names)
+        )
+        plain = [h for h in usual if not h.is_integer and free.issuperset(h.names)]
+        plain = list({h.relation: h for h in reversed(plain)}.values())[::-1]
+        cited = [
+            c for c in cited if all(as_formula(h.relation).condition != c.condition for h in plain)
+        ]
         given = [
             *(Formula.of(c.condition) for c in cited),
             *(as_formula(h.relation) for h in plain),
@@ -290,14 +306,14 @@ class Question:
         plain += (stated.get(name) or Hypothesis(integer(name), "use") for name in whole)
         return Statement(as_formula(self.lowered), tuple(given), tuple(whole)), tuple(plain), cited
 
-    def by_logic(self, effort: float) -> Outcome | None:
+    def by_logic(self, effort: float, *extra: Cited) -> Outcome | None:
         # Facts that no sampled world meets may contradict each other.
         if is_scalar(as_formula(self.lowered)) or (self.facts and not self.holds):
             return None
-        statement, plain, cited = self.statement()
+        statement, plain, cited = self.statement(*extra)
         if not (verdict := cache.prove(statement, effort)):
             return None
-        reason = f"if {' and '.join(verdict.provisos)}" if verdict.provisos else ""
+        reason = f"if {', '.join(verdict.provisos)}" if verdict.provisos else ""
         return self.outcome("proved", reason, plain, cited)
 
     def refutation(self, effort: float) -> Outcome | None:
@@ -313,7 +329,7 @@ class Question:
             for pair in ends
             if len(pair) == 2 and variables(*pair)
         )
-        statement, plain, cited = self.statement(*dict.fromkeys(long))
+        statement, plain, cited = self.statement(*self.independence, *dict.fromkeys(long))
         if (verdict := cache.decide(statement, effort)).status != "refuted":
             return None
         found = replace(self.outcome("refuted", verdict.reason, plain, cited), claim=self.lowered)

@@ -46,10 +46,13 @@ def judge_structured(task: Task, setting: Structured, may_accuse: bool) -> Outco
     if structure.has(setting.readings[0], *structure.ORDERS):
         return loose.judge_orders(task, cases)
     hopeful = [(case, case.hopeful) for case in cases if case.hopeful]
-    proofs = (case.proof(question) for case, question in hopeful[:_MOST_PROOFS])
-    proof = next(filter(None, proofs), None) or cases[0].from_equalities()
+    # Another base of the logarithm is tried only where the first fails in the samples.
+    tried = [pair for pair in hopeful if pair[0].setting is hopeful[0][0].setting][:_MOST_PROOFS]
+    proof = next(filter(None, (case.proof(question) for case, question in tried)), None)
+    if not (proof or any(question.holds for _, question in hopeful)):
+        proof = cases[0].from_equalities() or cases[0].by_independence()
     if proof:
-        is_several = len(setting.readings) > 1 or len(cases) > 1
+        is_several = len(setting.readings) > 1
         return replace(proof, reason="; ".join(filter(None, (proof.reason, SEVERAL * is_several))))
     sure = [question for _, question in hopeful if question.holds]
     slips = (find_slip(case) for case in cases[:_MOST_ACCUSED] if may_accuse and not sure)

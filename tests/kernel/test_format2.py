@@ -10,7 +10,7 @@ from pacsym.kernel.normal.context import Context
 from pacsym.kernel.proof.certificate import replay
 from pacsym.search.prove.prover import prove
 from pacsym.syntax.reading import read_statement
-from tests.kernel.forging import EVIDENT, Proof, monotone, multiply
+from tests.kernel.forging import EVIDENT, Proof, add, monotone, multiply
 
 # The root's argument is a square, which the kernel has to be shown.
 ROOT = "sqrt(x^2 - 2*x*y + y^2 + 1) >= 0"
@@ -57,8 +57,8 @@ def test_a_step_that_is_passed_over_proves_nothing():
 
 
 def test_a_stronger_kernel_moves_format_1_but_not_format_2(monkeypatch):
-    proofs = [prove(read_statement(ROOT + tail, [], [])).certificate for tail in ("", "*sin(y)")]
-    assert [proof["format"] for proof in proofs] == [1, 2]
+    proofs = [Proof(ROOT, "", [add("1")], format=version).certificate() for version in (1, 2)]
+    assert replay(proofs[0]).statement == replay(proofs[1]).statement
     knows = Context.knows
 
     def knows_more(context, poly, sign):

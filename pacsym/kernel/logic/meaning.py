@@ -254,6 +254,8 @@ class Scope:
             sets = list(map(symbol, names))
             members = [over("any", s, lambda _: TRUE) for s in sets if word == "nonempty"]
             return conjunction([*map(integer, sets), *members])
+        if word == "vector":
+            return integer(COORDINATES)
         if word == "independent":
             return nodes.make(word, "", list(map(self.family, names)))
         if word == "iid":

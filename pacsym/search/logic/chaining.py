@@ -11,10 +11,11 @@ from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import ONE, ZERO, Node
 from pacsym.search.logic.bounds import bounds_in, direction
 from pacsym.search.logic.context import SETTLE, Context, remembered
-from pacsym.search.logic.facts import Fact
+from pacsym.search.logic.facts import Fact, part
 from pacsym.search.logic.lemmas import applied, cost, matching
 from pacsym.search.logic.lifting import summed
-from pacsym.search.logic.pool import pool_for
+from pacsym.search.logic.pool import pool_for, simplified
+from pacsym.search.logic.pruning import is_refuted
 from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import (
     BINDERS,
@@ -41,67 +42,62 @@ class Bound(NamedTuple):
     cost: int = 1
 
 
+def _has_binder(node: Node) -> bool:
+    return any(p.op in BINDERS and not is_constant(p.args[1]) for p in parts(node))
+
+
 def _large_terms(goal: Node) -> list[Node]:
-    atoms = [
-        a
-        for a in outer_parts(goal)
-        if any(part.op in BINDERS for part in parts(a)) or (a.op == "at" and a.args)
-    ]
-    atoms = [a for a in atoms if a.op not in BINDERS or not is_constant(a.args[1])]
-    return sorted(atoms, key=lambda atom: (atom.op not in BINDERS, -size(atom)))[:5]
+    """Sums and means first, then functions of them and entries, then variables."""
+    atoms = [a for a in outer_parts(goal) if _has_binder(a) or a.op == "at"]
+    return sorted(atoms, key=lambda atom: (atom.op not in BINDERS, -size(atom)))[:7]
 
 
 @remembered
 def from_library(
     context: Context, atom: Node, others: tuple[Node, ...]
 ) -> tuple[tuple[Fact, int], ...]:
+    """Each conclusion as the lemma writes it and simplified, with the lemma's cost."""
     found = {}
-    for entry, values in matching(context, "on", atom, others):
+    for entry, values in matching(context, "on", atom, others) if atom.args else ():
         if fact := applied(context, entry, values, SETTLE):
-            found[fact.claim] = fact, cost(entry)
+            relations = [part(fact, claim) for claim in fact.claim.conjuncts if literal(claim)]
+            facts = [fact, *(simplified(context, relation) for relation in relations)]
+            both = nodes.conjunction(one.claim for one in facts)
+            found[both] = Fact("logic", [both, both], facts, both), cost(entry)
     return tuple(found.values())
 
 
 def _bounds(context: Context, atom: Node, side: int, goal: Node) -> Iterator[Bound]:
+    def within(fact: Fact, price: int = 1) -> Iterator[Bound]:
+        return (Bound(v, lambda: fact, price) for v in bounds_in(context, atom, side, fact))
+
     for fact, price in from_library(context, atom, outer_parts(goal)):
-        yield from (
-            Bound(value, partial(_itself, fact), price)
-            for value in bounds_in(context, atom, side, fact)
-        )
+        yield from within(fact, price)
     pool = pool_for(context, goal, SETTLE)
     for fact in pool.relations if pool else ():
-        yield from (
-            Bound(value, partial(_itself, fact)) for value in bounds_in(context, atom, side, fact)
-        )
-    if (tangent := _TANGENTS.get((atom.op, side))) and (
-        below := context.cite(law(*tangent), x=atom.args[0])
-    ):
-        yield from (
-            Bound(v, partial(_itself, below)) for v in bounds_in(context, atom, side, below)
-        )
+        yield from within(fact)
+    tangent = _TANGENTS.get((atom.op, side))
+    if tangent and (below := context.cite(law(*tangent), x=atom.args[0])):
+        yield from within(below)
     if atom.op == "sum":
         yield from _termwise(context, atom, side)
-
-
-def _itself(fact: Fact) -> Fact:
-    return fact
 
 
 def _termwise(context: Context, atom: Node, side: int) -> Iterator[Bound]:
     domain, body = atom.args
     inner, x = context.inside(domain)
     term, newest = body(x), len(context.search.domains)
-    for part in (
-        part for part in reversed(outer_parts(term)) if x.label in part.names and part is not x
+    for piece in (
+        piece for piece in reversed(outer_parts(term)) if x.label in piece.names and piece is not x
     ):
-        if not (way := direction(inner, term, part)):
+        if not (way := direction(inner, term, piece)):
             continue
-        for bound in islice(_bounds(inner, part, side * way, nodes.nonnegative(term)), 6):
+        for bound in islice(_bounds(inner, piece, side * way, nodes.nonnegative(term)), 6):
             later = list(context.search.domains)[newest:]
             if (bound.value is not ZERO or len(term.factors) > 1) and all(
                 y is x or y in context.locals or y not in parts(bound.value) for y in later
             ):
-                new = nodes.abstract(x, swapped(term, {part: bound.value}))
+                new = nodes.abstract(x, swapped(term, {piece: bound.value}))
                 prove = partial(_lifted, context, atom, new, side, bound)
                 yield Bound(nodes.binder("sum", domain, new), prove, bound.cost)
 
@@ -123,8 +119,11 @@ def by_bound(context: Context, goal: Node, level: int) -> Fact | None:
         way, seen = direction(context, term, atom), {atom}
         for side in (-way,) if way else (1, -1):
             for bound in islice(_bounds(context, atom, side, goal), 10):
-                if bound.value not in seen and (
-                    fact := _through(context, goal, atom, bound, level)
+                is_idle = not _has_binder(atom) and not _has_binder(bound.value) and not atom.args
+                if (
+                    not is_idle
+                    and bound.value not in seen
+                    and (fact := _through(context, goal, atom, bound, level))
                 ):
                     return fact
                 seen.add(bound.value)
@@ -134,7 +133,12 @@ def by_bound(context: Context, goal: Node, level: int) -> Fact | None:
 def _through(context: Context, goal: Node, atom: Node, bound: Bound, level: int) -> Fact | None:
     term, sign = literal(goal) or (ZERO, "")
     new = swapped(term, {atom: bound.value})
-    context.search.spend(2)
+    context.search.spend(1)
+    is_undefined = bound.value is ZERO and any(
+        a.op in ("log", "inv") and atom in parts(a) for a in outer_parts(term)
+    )
+    if is_undefined or is_refuted(context, nodes.nonnegative(new)):
+        return None
     if not (fact := bound.prove()):
         return None
     # The bound's own conditions, such as that its logarithms are defined, may be needed too.

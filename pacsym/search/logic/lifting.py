@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import DOMAIN, END, NUMBER, ONE, OUTCOMES, ZERO, Node
 from pacsym.search.logic.arithmetic import antisymmetry, from_facts
-from pacsym.search.logic.context import GLANCE, SETTLE, Context
+from pacsym.search.logic.context import SETTLE, Context
 from pacsym.search.logic.equations import rules_of
 from pacsym.search.logic.facts import TRIVIAL, Fact
-from pacsym.search.logic.pool import pool_for
+from pacsym.search.logic.pool import simplified
 from pacsym.search.logic.shapes import (
     UNIT,
     combined,
@@ -19,13 +19,14 @@ from pacsym.search.logic.shapes import (
     literal,
     outer_parts,
     positive,
+    quotient,
     signed,
     size,
     sums_over,
     swapped,
     unknowns,
 )
-from pacsym.search.logic.steps import solved
+from pacsym.search.logic.steps import equation, solved, specialised
 
 Pieces = list[tuple[Node, Node]]
 
@@ -127,25 +128,84 @@ def on_one_domain(context: Context, goal: Node, level: int) -> Fact | None:
 
 
 def summed_givens(context: Context, goal: Node, level: int) -> list[Fact]:
-    """Each fact about the terms of a sum in the goal, added up. Deep down, products of two too."""
-    found: dict[Node, Fact] = {}
+    """Each fact about all members, added up: as it is, and times a summand of the goal."""
+    bodies: dict[Node, list[Node]] = {}
     for atom in (atom for atom in outer_parts(goal) if atom.op == "sum"):
-        inner, x = context.inside(domain := atom.args[0])
-        pool = pool_for(inner, nodes.nonnegative(atom.args[1](x)), GLANCE)
-        facts = (
-            [f for f in pool.relations if f.rule != "instance" and f.claim not in inner.own]
-            if pool
-            else []
-        )
-        facts = [f for f in facts if x.label in f.claim.names and not f.witnesses][:6]
-        relations = [
-            pair for pair in map(literal, (f.claim for f in facts)) if pair and pair[1] != "!="
+        bodies.setdefault(atom.args[0], []).append(atom.args[1])
+    universals = [fact for fact in context.facts if fact.claim.op == "all"]
+    for domain in (
+        fact.claim.args[0] for fact in universals if literal(fact.claim.args[1].args[0])
+    ):
+        if domain.kind == NUMBER or domain is OUTCOMES:
+            bodies.setdefault(domain, [])
+    # An equation that is a rewriting rule would make its own sum say nothing.
+    plain, found = context.having(plain=True), dict[Node, Fact]()
+    for domain, summands in bodies.items():
+        inner, x = context.inside(domain)
+        facts = [
+            fact
+            for universal in universals
+            if _is_like(universal.claim.args[0], domain)
+            and (fact := specialised(inner, universal, x))
         ]
-        terms = [t for term, sign in relations for t in ([term, -term] if sign == "==" else [term])]
-        if level > 2 or domain is OUTCOMES:
-            bounds = [term for term, sign in relations if sign != "=="][:3]
-            terms += [p * q for k, p in enumerate(bounds) for q in bounds[:k]]
-        for term in terms:
-            if fact := context.by("positive", domain, nodes.abstract(x, term), level=SETTLE):
-                found[fact.claim] = fact
+        weights = [body(x) for body in summands[:2] if not is_constant(body)]
+        for fact in _pointwise(inner, facts, weights, level > 2 or domain is OUTCOMES):
+            term, sign = literal(fact.claim) or (ZERO, "")
+            known, body = context.having(inner.leave(fact)), nodes.abstract(x, term)
+            if sign == "==":
+                whole = nodes.binder("sum", domain, body)
+                added = _is_zero(known, domain, body) if whole is not ZERO else None
+            else:
+                added = known.by("positive", domain, body)
+            if added and (added := simplified(plain, added)).claim is not nodes.TRUE:
+                found[added.claim] = added
     return list(found.values())
+
+
+def _is_like(first: Node, second: Node) -> bool:
+    return (
+        first is second
+        or first.op == second.op == "range"
+        or first.op in ("integers", "interval")
+        and second is not OUTCOMES
+    )
+
+
+def _is_zero(context: Context, domain: Node, body: Node) -> Fact | None:
+    halves = [context.by("positive", domain, f) for f in (body, nodes.lam(lambda x: -body(x)))]
+    goal = nodes.zero(nodes.binder("sum", domain, body))
+    return (
+        halves[0]
+        and halves[1]
+        and goal.op == "eq"
+        and antisymmetry(goal, halves[0], halves[1])
+        or None
+    )
+
+
+def _pointwise(
+    context: Context, facts: list[Fact], weights: list[Node], pairs: bool
+) -> Iterator[Fact]:
+    assert context.variable
+    facts = [
+        f
+        for f in facts
+        if literal(f.claim)
+        and f.claim.args[0].op != "eq"
+        and context.variable.names <= f.claim.names
+    ][:6]
+    yield from facts
+    bounds = [(fact, (literal(fact.claim) or (ZERO,))[0]) for fact in facts]
+    products = [
+        (fact, term * weight)
+        for fact, term in bounds
+        for weight in weights
+        if fact.claim.op == "eq" or weight.op == "ind"
+    ]
+    ordered = [pair for pair in bounds if pair[0].claim.op != "eq"][:3] if pairs else []
+    products += [(fact, p * q) for k, (fact, p) in enumerate(ordered) for _, q in ordered[:k]]
+    for fact, term in products:
+        if fact.claim.op == "eq" and (scale := quotient(term, fact.claim.args[0])):
+            yield equation(term, ZERO, (scale, fact.claim.args[0], fact))[1]
+        elif found := context.having(*facts).prove(nodes.nonnegative(term)):
+            yield found

@@ -135,6 +135,14 @@ def _attempts(context: Context, goal: Node, level: int) -> Iterator[Fact | None]
     if tests := [atom for atom in unknowns(goal) if atom.op == "ind"]:
         yield split(context, goal, min(tests, key=size).args[0], level)
         return
+    corners = [
+        a
+        for a in outer_parts(goal)
+        if a.op in ("abs", "max", "min") and any(u.op == "sup" for u in unknowns(a))
+    ]
+    if corners and level == SETTLE:
+        gap = corners[0].args[0] - (corners[0].args[1] if corners[0].op != "abs" else ZERO)
+        yield split(context, goal, nodes.nonnegative(gap), level)
     values = [
         f
         for f in pool.disjunctions

@@ -96,6 +96,21 @@ def unsigned(context: Context, node: Node) -> Rewrite | None:
     return next(filter(None, (solved(node, fact) for fact in facts)), None)
 
 
+def logarithm(context: Context, node: Node) -> Rewrite | None:
+    """The logarithm of a product of positive factors, of a quotient, or of an exponential."""
+    if node.op != "log" or (x := node.args[0]).op not in ("*", "inv", "exp"):
+        return None
+    if x.op == "*":
+        lemma, values = (
+            law("log(x*y) == log(x) + log(y)", "x > 0", "y > 0"),
+            {"x": x.args[0], "y": without(x, x.args[0])},
+        )
+    else:
+        lemma = law("log(1/x) == -log(x)", "x > 0") if x.op == "inv" else law("log(exp(x)) == x")
+        values = {"x": x.args[0]}
+    return solved(node, context.cite(lemma, **values))
+
+
 def by_library(context: Context, node: Node) -> Rewrite | None:
     for entry, values in matching(context, "rewrite", node) if node.op in BINDERS else ():
         if found := solved(node, applied(context, entry, values, GLANCE)):
@@ -109,6 +124,7 @@ RULES: list[Rule] = [
     decided,
     cancelled,
     unsigned,
+    logarithm,
     sums.split_up,
     ranges.written_out,
     sums.constant_exponential,

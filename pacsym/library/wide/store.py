@@ -21,6 +21,8 @@ TOPICS = Path(__file__).with_name("topics")
 BUILT = Path(__file__).with_name("built")
 # What the name of a step of scalar algebra starts with.
 UNNAMED = "algebra "
+# What parts the name of a user's own lemma from the digest that keeps it apart from others.
+OWN = " #"
 Certificate = dict[str, Any]
 
 
@@ -111,4 +113,5 @@ def named_lemmas(certificate: Certificate) -> tuple[str, ...]:
     """The lemmas that a replayed certificate cites, but for routine ones and steps of algebra."""
     cited = dict.fromkeys(s["args"][0] for s in certificate["steps"] if s["rule"] == "instance")
     routine = {name for name, entry in entries().items() if entry.has("routine")}
-    return tuple(name for name in cited if name not in routine and not name.startswith(UNNAMED))
+    named = (name for name in cited if name not in routine and not name.startswith(UNNAMED))
+    return tuple(dict.fromkeys(name.partition(OWN)[0] for name in named))

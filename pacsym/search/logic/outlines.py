@@ -265,7 +265,7 @@ class Follower:
         condition, facts = reader.read(line.text), []
         for case, block in zip((condition, ~condition), blocks, strict=True):
             inner = context.supposing(case)
-            left = _given_that(goal, case)
+            left = given_that(goal, case)
             fact = by_logic(
                 goal, self.follow(inner, reader, left, block, line), *inner.own.values()
             )
@@ -308,12 +308,12 @@ def _argument(reader: Reader, text: str) -> object:
     return text.strip('"') if text.startswith('"') else reader.read(text)
 
 
-def _given_that(goal: Node, case: Node) -> Node:
+def given_that(goal: Node, case: Node) -> Node:
     """The goal without what the case settles by logic alone."""
     if goal in case.conjuncts or (~goal in case.conjuncts or ~goal is case):
         return TRUE if goal in case.conjuncts else nodes.FALSE
     if goal.op == "and":
-        return nodes.conjunction(_given_that(claim, case) for claim in goal.args)
+        return nodes.conjunction(given_that(claim, case) for claim in goal.args)
     return (
-        ~_given_that(goal.args[0], case) if goal.op == "not" and goal.args[0].op == "and" else goal
+        ~given_that(goal.args[0], case) if goal.op == "not" and goal.args[0].op == "and" else goal
     )

@@ -11,6 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from pacsym.checking.replaying import replayed
+from pacsym.checking.result import Result
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.language.terms import Statement, has_order, is_scalar
 from pacsym.search.hints import Hints
@@ -23,7 +24,9 @@ def decide(
 ) -> Verdict:
     """Prove or refute. `effort` scales the budgets: 1.0 is a few seconds at most."""
     start = time.perf_counter()
-    if is_scalar(statement):
+    if is_scalar(statement) and not hints.are_scalar:
+        result = _with_wide_hints(statement, hints, effort, library)
+    elif is_scalar(statement):
         from pacsym.checking.stages import Stages
 
         result = Stages(statement, hints, effort, library).run()
@@ -36,6 +39,15 @@ def decide(
 
         result = WideStages(statement, hints, effort).run()
     return replace(Verdict.of(result), seconds=time.perf_counter() - start)
+
+
+def _with_wide_hints(statement: Statement, hints: Hints, effort: float, library: bool) -> Result:
+    """Only the upper layer can use them, but the scalar search knows better how to refute."""
+    from pacsym.checking.stages import Stages
+    from pacsym.checking.wide import WideStages
+
+    proved = WideStages(statement, hints, effort).prove(effort)
+    return Stages(statement, _NO_HINTS, effort, library).run() if proved is None else proved
 
 
 def replay_certificate(statement: Statement, certificate: dict[str, Any]) -> Verdict:

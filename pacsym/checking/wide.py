@@ -77,7 +77,8 @@ class WideStages:
         try:
             from pacsym.search.logic.prover import prove
 
-            attempt = prove(statement, outline, effort=effort)
+            hints = self.hints if statement is self.statement else None
+            attempt = prove(statement, outline, effort=effort, hints=hints)
             result = (
                 None if attempt.certificate is None else replayed(statement, attempt.certificate)
             )

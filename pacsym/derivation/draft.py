@@ -2,45 +2,81 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from pacsym.checking import Split, Verdict, check
+from pacsym.checking import Split, Verdict, check, lines
 from pacsym.checking.evidence import judge_point
-from pacsym.checking.wide import WideStages
+from pacsym.checking.result import Result
+from pacsym.checking.verbs import stopped_verdict
 from pacsym.derivation.computing import compute, object_to
 from pacsym.derivation.notation import Notation, partial_arguments
+from pacsym.derivation.state import ALWAYS, Premise, State
 from pacsym.derivation.steps import Line, Standing, StepError, claims, weakest
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import Formula, Statement, Var, is_scalar, number
 from pacsym.runtime.worker import Stopped, run_limited
-from pacsym.search.hints import Hints
+from pacsym.search.hints import Application, Hints
+from pacsym.search.moves import Move
 from pacsym.search.refute import find_counterexample
 from pacsym.syntax.sympy_symbols import symbols_of
 
-_REFUTING_EFFORT = 0.15
+_GLANCE, _REFUTING_EFFORT = 0.05, 0.15
 
 
-@dataclass
+@dataclass(eq=False)
 class Draft:
-    notation: Notation
-    given: tuple[Formula, ...]
-    integers: tuple[str, ...]
+    # What is in force before the line, with what its reading brought.
+    state: State
     timeout: float
     position: int
-    before: Line
-    sign: str
+    # "step" for a link of the chain. Otherwise the method that made the line.
+    word: str
     line: Line
-    reason: str
-    condition: tuple[Formula, ...]
+    reason: str = ""
+    before: Line = ALWAYS
+    sign: str = ""
+    condition: tuple[Formula, ...] = ()
+    # What the line shows beside `line`: a domain, a theorem's name, values.
+    parts: tuple[Line | str, ...] = ()
     verdicts: list[Verdict] = field(default_factory=list)
     # What the step takes on trust, each with the standing that this leaves it.
     trusted: dict[str, Standing] = field(default_factory=dict)
+    moves: list[Move] = field(default_factory=list)
+    # The theorems that make up each scalar move. A derivation's is glued only when it is wanted.
+    theorems: list[tuple[int, Callable[[], Application | None]]] = field(default_factory=list)
+    # Why the line is unknown, and the goal that is left.
+    doubt: tuple[str, str | None] | None = None
+    after: State = field(init=False)
+    # The kernel's verdicts on the whole proofs that end here.
+    glued: dict[int | None, Result | None] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.after = self.state
+
+    @property
+    def notation(self) -> Notation:
+        return self.state.notation
+
+    @property
+    def given(self) -> tuple[Formula, ...]:
+        """With the earlier facts that the scalar search can read."""
+        kinds = ["fact", "open"] + ["link", "loose"] * (self.word != "step")
+        facts = filter(is_scalar, self.state.listed(*kinds))
+        return (*self.state.given, *facts) if self.state.is_scalar else self.state.given
+
+    @property
+    def integers(self) -> tuple[str, ...]:
+        return self.state.integers
 
     @property
     def standing(self) -> Standing:
         return weakest(self.trusted.values())
+
+    @property
+    def provisos(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(text for v in self.verdicts for text in v.provisos))
 
     @property
     def claims(self) -> list[tuple[Formula, tuple[Formula, ...]]]:
@@ -48,20 +84,68 @@ class Draft:
         made = claims(self.before, self.sign, self.line)
         return [(claim, self.given + premises) for claim, premises in made]
 
+    def leaving(self, *premises: Premise) -> Draft:
+        """Finish the line, with what it adds to the state."""
+        moves = self.state.moves + tuple(self.moves)
+        self.after = replace(self.state.adding(*premises), moves=moves)
+        return self
+
     def trust(self, standing: Standing, what: str) -> None:
         self.trusted[f"{'axiom' if standing == 'proved' else standing}: {what}"] = standing
 
     def prove(self, claim: Formula, given: Sequence[Formula], hints: Sequence[object] = ()) -> None:
+        """A claim that stands alone, with these givens."""
         self.notation.refuse_calculus(claim, *given)
         verdict = self._check(claim, given, hints)
         # Values for growth(m) and growth(n), picked apart, may belong to no one function.
         functions = [hidden.function for hidden in set(self.notation.hidden_in(claim, *given))]
-        is_doubtful = verdict.has_counterexample and len(set(functions)) < len(functions)
+        if verdict.has_counterexample and len(set(functions)) < len(functions):
+            reason = "it depends on how two values of one quantity are related"
+            verdict = Verdict("unknown", verdict.statement, reason)
+        self.accept(verdict, claim)
+        if verdict.certificate is not None:
+            application = verdict.certificate, self.notation.calls_in(claim, *given)
+            self.theorems.append((len(self.moves), lambda: application))
+
+    def settle(self, claim: Formula, *moves: Move, state: State | None = None) -> None:
+        """Fill the gaps of these moves, which establish the claim in that state."""
+        state, start = state or self.state, len(self.state.moves) + len(self.moves)
+        statement, script = state.statement(claim), self.state.script(*self.moves, *moves)
+        try:
+            if not any(move.proofs for move in script.moves):
+                self._refuse_contradiction(replace(statement, claim=ALWAYS, given=script.given))
+            # A statement about one outcome asks for values at the others too.
+            faults = ["refuted"] + ["undefined"] * (not state.listed("outcome"))
+            task = (script, start, statement, faults if claim != ALWAYS else [])
+            result, proofs = run_limited(lines.settle, *task, timeout=self.timeout)
+        except Stopped as stop:
+            result, proofs = stopped_verdict(statement, stop), {}
+        self.accept(replace(Verdict.of(result), timeout=self.timeout), claim)
+        self.moves += (
+            replace(move, proofs=tuple(proofs.get(place, ())), hints=Hints())
+            for place, move in enumerate(moves, start)
+        )
+
+    def glance(self, claim: Formula) -> None:
+        """A claim that is plainly false fails before any work goes into its proof."""
+        with suppress(Stopped):
+            task = (self.state.statement(claim), _GLANCE)
+            found = run_limited(lines.refutation, *task, timeout=self.timeout)
+            if found is not None and found.status == "refuted":
+                raise self._failure(replace(Verdict.of(found), timeout=self.timeout))
+
+    def _refuse_contradiction(self, statement: Statement) -> None:
+        if (found := run_limited(lines.contradiction, statement, timeout=self.timeout)) is not None:
+            raise StepError("the givens contradict each other", Verdict.of(found))
+
+    def accept(self, verdict: Verdict, claim: Formula) -> None:
         if verdict.status == "proved":
             for axiom in verdict.axioms:
                 self.trust("proved", axiom)
-        elif verdict.status == "unknown" or is_doubtful:
-            self.trust("unknown", f"`{self.notation.text(claim)}`")
+        elif verdict.status == "unknown":
+            what = f"`{self.notation.text(claim)}`"
+            self.trust("unknown", what if claim != ALWAYS else f"line {self.position}")
+            self.doubt = verdict.reason, verdict.stuck and self.notation.reveal(verdict.stuck)
         else:
             raise self._failure(verdict)
         self.verdicts.append(verdict)
@@ -82,7 +166,7 @@ class Draft:
         if isinstance(hint, dict):
             return {name: self.read_hint(term) for name, term in hint.items()}
         scratch = self.notation.fork()
-        (line,), _, _ = scratch.read([hint], self.given, self.integers)
+        (line,), _, _ = scratch.read([hint], (*self.given, *self.state.local), self.integers)
         self.notation.hidden = scratch.hidden
         return line
 
@@ -92,7 +176,7 @@ class Draft:
             return
         for claim, given in self.claims:
             try:
-                statement = Statement(claim, given, self.integers)
+                statement = Statement(claim, given + self.state.local, self.integers)
                 verdict = run_limited(_refutation, statement, timeout=self.timeout)
             except Stopped:
                 continue
@@ -149,6 +233,8 @@ class Draft:
 
     def _name(self) -> str:
         before, after = map(self.notation.text, (self.before, self.line))
+        if self.word != "step":
+            return f"line {self.position}," + f"  {after}," * (self.line != ALWAYS)
         return f"step {self.position},  {before}  {self.sign}  {after},"
 
     def _failure(self, verdict: Verdict, advice: str = "") -> StepError:
@@ -161,5 +247,5 @@ def _refutation(statement: Statement) -> Verdict | None:
         point = find_counterexample(statement, _REFUTING_EFFORT)
         result = None if point is None else judge_point(statement, point)
     else:
-        result = WideStages(statement, Hints(), _REFUTING_EFFORT).refute(_REFUTING_EFFORT)
+        result = lines.refutation(statement, _REFUTING_EFFORT)
     return None if result is None else Verdict.of(result)

@@ -28,6 +28,7 @@ from pacsym.kernel.language.terms import (
     binding,
     is_scalar,
     parameters,
+    substitute,
     variables,
 )
 from pacsym.kernel.normal.context import Context
@@ -81,7 +82,7 @@ class Notation:
         items, given = [*map(self.conceal, items)], [*map(self.conceal, given)]
         calls = [i.atoms(AppliedUndef) for i in (*items, *given) if isinstance(i, sympy.Basic)]
         undefined = {name_of(sympy.Symbol(call.name)) for found in calls for call in found}
-        known = Declared(functions=frozenset(undefined) | self._functions)
+        known = Declared(functions=frozenset(undefined) | self.functions)
         everything = [*items, *self.texts, *self.symbols.values()]
         lines, formulas, names = read_together(everything, given, integers, self.syntax, known)
         self.texts += tuple(item for item in items if isinstance(item, str))
@@ -132,9 +133,11 @@ class Notation:
         self.labels |= other.labels
         self.hidden = other.hidden | self.hidden
 
-    def to_sympy(self, line: Line, evaluate: bool = False) -> sympy.Basic:
+    def to_sympy(
+        self, line: Line, evaluate: bool = False, given: Sequence[Formula] = ()
+    ) -> sympy.Basic:
         hidden = {name: part.expr for name, part in self.hidden.items()}
-        return to_sympy(line, symbols=self.symbols | hidden, evaluate=evaluate)
+        return to_sympy(line, symbols=self.symbols | hidden, evaluate=evaluate, given=given)
 
     def text(self, line: Line) -> str:
         return self.reveal(to_plain(line)).replace(" == ", " = ")
@@ -144,17 +147,30 @@ class Notation:
             lambda m: self.hidden[m[0]].text if m[0] in self.hidden else m[0], text
         )
 
+    def revealed(self, line: AnyLine) -> AnyLine:
+        """With each hidden call written as a call again."""
+        return mapped(line, lambda term: substitute(term, self.calls_in(term)))
+
+    def calls_in(self, *lines: Line) -> dict[str, Term]:
+        parts = ((name, self.hidden.get(name)) for name in _variables(lines))
+        return {
+            name: App("call", (Var(part.function), *map(self.revealed, part.arguments)))
+            for name, part in parts
+            if part and part.function
+        }
+
     def latex(self, line: Line) -> str:
         labels = {name: Label(label) for name, label in self.labels.items()}
         return to_latex(line, labels | {name: part.label for name, part in self.hidden.items()})
 
-    def latex_of_text(self, text: str) -> str:
+    def latex_of_text(self, text: str, declared: Declared) -> str:
         """A formula in plain syntax that stands in prose."""
         scratch = self.fork()
-        return scratch.latex(scratch._hide_calls(parse(text, self._functions), Declared()))
+        line = parse(text, self.functions | declared.functions)
+        return scratch.latex(scratch._hide_calls(line, declared))
 
     @property
-    def _functions(self) -> frozenset[str]:
+    def functions(self) -> frozenset[str]:
         return frozenset(self.labels).difference(FORMAT_1, ["sum"])
 
     def _hide_calls(self, line: AnyLine, declared: Declared) -> AnyLine:
@@ -189,7 +205,7 @@ class Notation:
     def _hide_call(self, function: str, arguments: list[Term]) -> str:
         label = self.labels.get(function) or name_to_latex(function)
         hidden = Hidden(
-            sympy.Function(function)(*(self.to_sympy(a, _is_total(a)) for a in arguments)),
+            sympy.Function(function)(*(self.to_sympy(a, is_total(a)) for a in arguments)),
             f"{function}({', '.join(map(self.text, arguments))})",
             Label(rf"{label}\mathopen{{}}\left({', '.join(map(self.latex, arguments))}\right)"),
             function,
@@ -202,10 +218,10 @@ class Notation:
 
 def partial_arguments(parts: Sequence[Hidden]) -> list[Term]:
     """The arguments of hidden calls that may have no value."""
-    return [*dict.fromkeys(arg for part in parts for arg in part.arguments if not _is_total(arg))]
+    return [*dict.fromkeys(arg for part in parts for arg in part.arguments if not is_total(arg))]
 
 
-def _is_total(term: Term) -> bool:
+def is_total(term: Term) -> bool:
     return bool(_normal_form(term))
 
 

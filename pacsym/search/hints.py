@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from pacsym.kernel.language.terms import Formula, Relation, Term
+from pacsym.kernel.language.terms import Formula, Relation, Term, is_scalar
 from pacsym.library.wide.scripts import Line
 
 # A certificate, and the value of each variable of the statement that it proves.
@@ -28,6 +28,12 @@ class Hints:
     fork: Fork | None = None
     # For a statement of the wider language: the lines of a proof, whose gaps the search fills.
     outline: tuple[Line, ...] = ()
+
+    @property
+    def are_scalar(self) -> bool:
+        certificates = (*self.lemmas, *(certificate for certificate, _ in self.applications))
+        has_wide_lemma = any("terms" in certificate for certificate in certificates)
+        return not has_wide_lemma and all(map(is_scalar, (*self.bounds, *self.cases)))
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ def test_a_derivation_with_no_step_lends_nothing(start):
 
 def test_a_lemma_about_a_free_name_says_nothing_of_a_defined_one():
     lemma = Derivation("s").step("=", "s")
-    with pytest.raises(InputError, match="both derivations need"):
+    with pytest.raises(StepError, match="refuted"):
         Derivation("x", "let s = log(x)").step(">", "0", using=lemma)
 
 

@@ -2,24 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pacsym.kernel.errors import Rejected, Undecided
+from pacsym.kernel.errors import Undecided
 from pacsym.kernel.language.terms import Statement
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.meaning import Scope, proviso
 from pacsym.kernel.logic.nodes import FALSE, TRUE, Node
 from pacsym.kernel.logic.replay import FORMAT, lemmas_of, walk
 from pacsym.kernel.logic.rules import ensure
-from pacsym.library.wide.store import UNNAMED, Lemma, named_lemmas
+from pacsym.library.wide.store import Lemma, named_lemmas
 from pacsym.search.hints import Hints
 from pacsym.search.logic import prover
 from pacsym.search.logic.context import Context, OutOfSteps
-from pacsym.search.logic.facts import TRIVIAL, Fact, assume, part, without_witnesses, written
-from pacsym.search.logic.lending import lent, library_with, library_without, values_in
+from pacsym.search.logic.facts import (
+    TRIVIAL,
+    Fact,
+    assume,
+    by_logic,
+    part,
+    without_witnesses,
+    written,
+)
+from pacsym.search.logic.lending import (
+    instance_of,
+    lent,
+    library_with,
+    library_without,
+    values_in,
+    with_theorems,
+)
 from pacsym.search.logic.outlines import Follower, Stuck
 from pacsym.search.logic.stepping import Stepper, joined, names_of
 from pacsym.search.moves import Certificate, Script
@@ -40,11 +54,15 @@ class Filled:
     provisos: tuple[str, ...] = ()
 
 
-def fill(script: Script, start: int, effort: float) -> Filled:
-    """Search the gaps of the moves from `start` on. The gaps before are taken to be filled."""
+def fill(script: Script, start: int, statement: Statement, effort: float) -> Filled:
+    """Search the gaps of the moves from `start` on. The gaps before are taken to be filled.
+
+    Sample models of the statement's givens guide the search.
+    """
     hints, steps = script.moves[-1].hints, prover.STEPS * effort
     library = library_with(hints.lemmas, library_without(script.without))
-    search, follower = prover.new_search(names_of(script), library, steps), Follower(steps)
+    search = prover.new_search(statement, names_of(script), library, steps)
+    follower = Follower(steps)
     proofs: dict[int, list[Certificate]] = {}
     found = Filled(proofs)
 
@@ -54,18 +72,32 @@ def fill(script: Script, start: int, effort: float) -> Filled:
         found.at = place, len(kept := proofs.setdefault(place, []))
         fact = TRIVIAL
         if goal is not TRUE:
-            fact = without_witnesses(follower.hinted(context, scope, goal, hints), 0)
-        kept.append(_checked(context, fact, goal, found))
+            inner = with_theorems(follower, context, scope, hints)
+            is_main = not kept and place == len(script.moves) - 1
+            fact = _hinted(follower, inner, scope, goal, hints if is_main else Hints())
+        kept.append(_checked(context, without_witnesses(fact, 0), goal, found))
         search.steps_left = steps
         return assume(goal)
 
     try:
         Stepper(search, script, filler, is_whole=False).run()
     except Stuck as stuck:
-        return replace(found, proofs=None, stuck=prover.shown(search, stuck))
+        return replace(found, proofs=None, stuck=prover.shown(search, stuck.goal, False))
     except (OutOfSteps, Undecided, RecursionError):
         return replace(found, proofs=None)
     return found
+
+
+def _hinted(follower: Follower, context: Context, scope: Scope, goal: Node, hints: Hints) -> Fact:
+    """The bounds are proved in turn, and then the goal in each of the cases."""
+    for bound in hints.bounds:
+        context = context.having(follower.gap(context, scope.sentence(bound.condition)))
+    if not hints.cases:
+        return follower.gap(context, goal)
+    case = scope.everywhere(lambda inner: inner.value(hints.cases[0].condition))
+    rest = Hints(cases=hints.cases[1:])
+    sides = [context.supposing(case), context.supposing(~case)]
+    return by_logic(goal, *(c.leave(_hinted(follower, c, scope, goal, rest), goal) for c in sides))
 
 
 def _checked(context: Context, fact: Fact, goal: Node, found: Filled) -> Certificate:
@@ -85,7 +117,8 @@ def _checked(context: Context, fact: Fact, goal: Node, found: Filled) -> Certifi
 
 def whole(script: Script, statement: Statement) -> Certificate | None:
     """The certificate of the statement that the script's last move concludes."""
-    search = prover.new_search(names_of(script), library_without(script.without), prover.STEPS)
+    library = library_without(script.without)
+    search = prover.new_search(statement, names_of(script), library, prover.STEPS)
     follower = Follower(prover.STEPS)
     kept = [iter(move.proofs) for move in script.moves]
 
@@ -97,7 +130,7 @@ def whole(script: Script, statement: Statement) -> Certificate | None:
             return _restored(proof, context)
         for certificate, terms in script.moves[place].theorems:
             entry = lent(certificate, is_named=False)
-            fact = follower.applied(context, entry.lemma, values_in(scope, entry, terms))
+            fact = instance_of(follower, context, entry.lemma, values_in(scope, entry, terms))
             context = context.having(fact)
         return without_witnesses(follower.gap(context, goal), 0)
 

@@ -13,11 +13,16 @@ from pacsym.kernel.errors import InputError, Rejected, Undecided
 from pacsym.kernel.language.terms import SIGNS, App, Term, Var, parameters
 from pacsym.kernel.logic.meaning import Scope, curried
 from pacsym.kernel.logic.nodes import Node
-from pacsym.kernel.logic.replay import implication, is_wide, scalar_implication
+from pacsym.kernel.logic.replay import implication, instance, is_wide, scalar_implication
 from pacsym.kernel.proof.fields import statement_of
 from pacsym.library.wide.scripts import Line
 from pacsym.library.wide.store import OWN, UNNAMED, Certificate, Entry, Lemma, entries
+from pacsym.search.hints import Hints
 from pacsym.search.logic.context import SETTLE, Context, OutOfSteps
+from pacsym.search.logic.facts import Fact
+from pacsym.search.logic.lemmas import applied, matching
+from pacsym.search.logic.matching import Values
+from pacsym.search.logic.outlines import Follower, Reader
 from pacsym.syntax.plain import to_plain
 
 _ARITHMETIC = (*SIGNS, "and", "add", "sub", "neg", "mul", "div")
@@ -77,14 +82,34 @@ def library_without(names: tuple[str, ...]) -> dict[str, Entry]:
     return kept
 
 
-def as_they_stand(context: Context, lemmas: Sequence[Certificate], steps: float) -> Context:
-    """With the conclusion of each lemma whose givens hold here, letter for letter."""
-    for entry in map(lent, lemmas):
-        context.search.steps_left = steps
+def instance_of(follower: Follower, context: Context, lemma: Lemma, values: Values) -> Fact:
+    premise, conclusion = instance(lemma.premise, lemma.conclusion, values)
+    return Fact("instance", [lemma, values], [follower.gap(context, premise)], conclusion)
+
+
+def with_theorems(follower: Follower, context: Context, scope: Scope, hints: Hints) -> Context:
+    """Add each application, and each lemma whose givens hold here letter for letter."""
+    for certificate, terms in hints.applications:
+        entry = lent(certificate)
+        values = values_in(scope, entry, {k: scope.signature.expand(t) for k, t in terms.items()})
+        context = context.having(instance_of(follower, context, entry.lemma, values))
+    for entry in map(lent, hints.lemmas):
+        context.search.steps_left = follower.steps / 4
+        values = {name: x for name, x in scope.values.items() if name in entry.signature.arguments}
         with suppress(OutOfSteps):
-            if _means_the_same(context, entry) and (fact := context.cite(entry.lemma, SETTLE)):
-                context = context.having(fact)
+            fact = _means_the_same(context, entry) and context.cite(entry.lemma, SETTLE, **values)
+            context = context.having(fact) if fact else context
+    context.search.steps_left = follower.steps
     return context
+
+
+def by_lent_lemma(context: Context, goal: Node, level: int) -> Fact | None:
+    """A relation that has the shape of a lent lemma's claim."""
+    if not isinstance(next(iter(context.search.library.values()), None), Lent):
+        return None
+    found = (match for match in matching(context, "concludes", goal) if isinstance(match[0], Lent))
+    facts = filter(None, (applied(context, *match, SETTLE) for match in found))
+    return next(filter(None, (context.having(fact).prove(goal) for fact in facts)), None)
 
 
 def _means_the_same(context: Context, entry: Entry) -> bool:
@@ -97,7 +122,7 @@ def _means_the_same(context: Context, entry: Entry) -> bool:
 
 def values_in(scope: Scope, entry: Entry, values: Mapping[str, Term]) -> dict[str, Node]:
     """Each value is a term, or for a family or a function a whole `let`."""
-    found = {}
+    found, scope = {}, Reader(scope.signature, scope.values, scope.sorts, scope.outcomes)
     for symbol, value in values.items():
         is_let = isinstance(value, App) and value.op == "let"
         head, body = value.args if isinstance(value, App) and is_let else (Var(symbol), value)
@@ -110,7 +135,7 @@ def values_in(scope: Scope, entry: Entry, values: Mapping[str, Term]) -> dict[st
             for (name, sort), arg in zip(sorts.items(), args, strict=False):
                 inner = inner.bound(name, arg, sort)
             for last in args[len(sorts) :]:
-                inner = _along(inner, last) if is_vector else inner.at(last)  # noqa: B023
+                inner = replace(inner, coordinate=last) if is_vector else inner.at(last)  # noqa: B023
             return inner.value(body)
 
         try:
@@ -118,7 +143,3 @@ def values_in(scope: Scope, entry: Entry, values: Mapping[str, Term]) -> dict[st
         except (Rejected, Undecided) as error:
             raise InputError(f"{to_plain(body)} cannot stand for {symbol}: {error}") from None
     return found
-
-
-def _along(scope: Scope, coordinate: Node) -> Scope:
-    return replace(scope, coordinate=coordinate)

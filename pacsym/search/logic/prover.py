@@ -17,11 +17,13 @@ from pacsym.kernel.logic.nodes import FALSE, Node
 from pacsym.kernel.logic.replay import FORMAT
 from pacsym.library.wide.scripts import Line
 from pacsym.library.wide.store import Entry, entries
+from pacsym.search.hints import Hints
 from pacsym.search.logic import chance
 from pacsym.search.logic.context import SETTLE, Context, OutOfSteps, Search
 from pacsym.search.logic.facts import Fact, assume, by_logic, discharge, without_witnesses, written
 from pacsym.search.logic.goals import solve
 from pacsym.search.logic.lemmas import always
+from pacsym.search.logic.lending import library_with, with_theorems
 from pacsym.search.logic.outlines import Follower, Reader, Stuck
 from pacsym.search.logic.simplify import simplify
 from pacsym.search.logic.writing import Writer
@@ -47,26 +49,20 @@ def prove(
     effort: float = 1.0,
     library: Mapping[str, Entry] | None = None,
     provisos: bool = True,
+    hints: Hints | None = None,
 ) -> Attempt:
     """Search within a budget of steps that `effort` scales, for each gap of the outline."""
     names, steps = signature(statement), STEPS * effort
-    search = Search(
-        statement,
-        names,
-        entries() if library is None else library,
-        steps,
-        solve,
-        simplify,
-        always,
-        provisos,
-    )
+    library = library_with(hints.lemmas if hints else (), entries() if library is None else library)
+    search = new_search(statement, names, library, steps, provisos)
     follower = Follower(steps)
     try:
         context = opening(search, statement)
-        fact = _of_claim(context, follower, outline)
-        fact, texts = _with_provisos(context, follower, fact)
+        lent = with_theorems(follower, context, Scope(names), hints) if hints else context
+        fact = _of_claim(lent, follower, outline)
+        fact, texts = with_provisos(context, follower, fact)
     except Stuck as stuck:
-        return Attempt(stuck=_shown(search, stuck.goal, bool(outline)), line=stuck.line)
+        return Attempt(stuck=shown(search, stuck.goal, bool(outline)), line=stuck.line)
     except (OutOfSteps, Rejected, Undecided, RecursionError):
         if outline and not provisos:
             raise
@@ -74,6 +70,16 @@ def prove(
     stated = {"claim": to_plain(statement.claim), "given": list(map(to_plain, statement.given))}
     stated |= {"integers": list(statement.integers), "provisos": texts}
     return Attempt({"format": FORMAT, **stated, **written(fact)})
+
+
+def new_search(
+    statement: Statement,
+    names: Signature,
+    library: Mapping[str, Entry],
+    steps: float,
+    provisos: bool = True,
+) -> Search:
+    return Search(statement, names, library, steps, solve, simplify, always, provisos)
 
 
 def opening(search: Search, statement: Statement) -> Context:
@@ -113,7 +119,7 @@ def _of_claim(context: Context, follower: Follower, outline: Sequence[Line]) -> 
         raise
 
 
-def _with_provisos(context: Context, follower: Follower, fact: Fact) -> tuple[Fact, list[str]]:
+def with_provisos(context: Context, follower: Follower, fact: Fact) -> tuple[Fact, list[str]]:
     """Drop each proviso that the others imply, and prove the terms of the rest to be defined."""
     search, fact = context.search, without_witnesses(fact, 0)
     search.may_assume = False
@@ -146,7 +152,7 @@ def _with_provisos(context: Context, follower: Follower, fact: Fact) -> tuple[Fa
     return fact, sorted(search.provisos[claim][0] for claim in left())
 
 
-def _shown(search: Search, goal: Node, is_outlined: bool) -> str | None:
+def shown(search: Search, goal: Node, is_outlined: bool) -> str | None:
     with suppress(Rejected, Undecided, RecursionError):
         return to_plain(
             Writer(search.signature).write(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import FALSE, ZERO, Node
-from pacsym.search.logic import chaining, induction, lifting, ranges
+from pacsym.search.logic import chaining, induction, lending, lifting, ranges
 from pacsym.search.logic.arithmetic import antisymmetry, by_arithmetic, by_factors
 from pacsym.search.logic.context import GLANCE, SETTLE, Context, remembered
 from pacsym.search.logic.equations import rules_of
@@ -279,6 +279,7 @@ def _from_a_fact(context: Context, goal: Node, level: int) -> Fact | None:
 
 # Each with the least level at which it is tried.
 TACTICS: list[tuple[int, Tactic]] = [
+    (1, lending.by_lent_lemma),
     (2, _aligned),
     (2, chaining.by_bound),
     (2, chaining.with_lemmas),

@@ -7,7 +7,8 @@ puts the kept steps into every gap, so that the kernel also checks how the lines
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from itertools import count
 
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.sorts import Signature, signature
@@ -63,6 +64,7 @@ class Frame:
     # What a fact of this stretch says outside it, if anything.
     out: Callable[[Fact], Fact | None] = lambda fact: fact
     facts: list[Fact] = field(default_factory=list)
+    links: list[Fact] = field(default_factory=list)
 
 
 class Stepper:
@@ -71,12 +73,13 @@ class Stepper:
         self.base, scope = opening(search, _statement(script)), Scope(search.signature)
         goal = None if script.goal is None else scope.sentence(script.goal)
         self.frames = [Frame(-1, self.base, scope, goal)]
-        self.links: list[Fact] = []
         self.conclusion: Fact | None = None
-        self.place = 0
+        self.place, self._serials = 0, count()
 
     def run(self) -> None:
-        for self.place, move in enumerate(self.script.moves):  # noqa: B020
+        steps = self.search.steps_left
+        for place, move in enumerate(self.script.moves):
+            self.place, self.search.steps_left = place, steps
             getattr(self, f"_{move.word}")(move, self.frames[-1])
 
     def gap(self, context: Context, goal: Node) -> Fact:
@@ -92,13 +95,14 @@ class Stepper:
 
     def _known(self, top: Frame) -> Context:
         """A chain's steps serve the other lines, but would only distract its later steps."""
-        return top.context.having(*self.links) if len(self.frames) == 1 else top.context
+        return top.context.having(*top.links)
 
     def _push(self, context: Context, scope: Scope, goal: Node | None, **ways: object) -> None:
         self.frames.append(Frame(self.place, context, scope, goal, **ways))  # type: ignore[arg-type]
 
     def _member(self, context: Context, domain: Node, name: str) -> tuple[Context, Node]:
-        x = nodes.symbol(f"{name}'line{self.place}")
+        # The same on every walk, and by its zero unlike any that the search names.
+        x = nodes.symbol(f"{name}'0{next(self._serials)}")
         self.search.domains[x], belongs = domain, nodes.member(x, domain)
         return Context(self.search, [assume(belongs)], context, x, belongs), x
 
@@ -122,10 +126,10 @@ class Stepper:
         """A step of the chain: its claim, and for a chain of relations its premise."""
         claim, *premises = map(top.scope.sentence, move.terms)
         if not premises:
-            self.links.append(self._kept(self.gap(top.context, claim)))
+            top.links.append(self._kept(self.gap(top.context, claim)))
             return
         fact = self.gap(top.context.supposing(premises[0]), claim)
-        self.links.append(self._kept(discharge(premises[0], fact)))
+        top.links.append(self._kept(discharge(premises[0], fact)))
 
     def _use(self, move: Move, top: Frame) -> None:
         """The term is the theorem's claim at these values, as the reader is shown it."""
@@ -206,13 +210,15 @@ class Stepper:
     def _obtain(self, move: Move, top: Frame) -> None:
         """A member of the domain, which is the first term, that has the second as its property."""
         written, condition = move.terms
-        domain, outer = top.scope.value(written), self._defined(self._known(top), top.scope, written)
-        x = self._member(outer, domain, move.name)[1]
+        domain, outer = (
+            top.scope.value(written),
+            self._defined(self._known(top), top.scope, written),
+        )
+        member, x = self._member(outer, domain, move.name)
         scope = self._bound(top.scope, move.name, written, x)
         holds = scope.everywhere(lambda inner: inner.value(condition))
         exists = self.gap(outer, ~nodes.binder("all", domain, nodes.abstract(x, ~holds)))
-        named = assume(nodes.member(x, domain) & holds)
-        context = self._defined(outer.having(named), scope, condition)
+        context = self._defined(member.supposing(holds), scope, condition)
 
         def out(fact: Fact) -> Fact | None:
             if x.label in fact.claim.names:
@@ -268,7 +274,6 @@ class Stepper:
             starts = [self.gap(member, first | later)]
             starts.append(discharge(first, self.gap(member.supposing(first), goal)))
             inner = inner.supposing(later)
-            self.search.steps_left = max(self.search.steps_left, 500)
             before = [specialised(inner, assume(c), x - 1) for c in earlier.conjuncts]
             inner = inner.having(*(self._kept(fact) for fact in before if fact), unfold=x)
 
@@ -315,20 +320,14 @@ class Stepper:
     def _so(self, move: Move, top: Frame) -> None:
         """What the chain says of its two ends: a claim, and perhaps its premise."""
         claim, *premises = map(top.scope.sentence, move.terms)
-        if is_logical := move.name == "relations":
-            known = [*self.links, *map(assume, premises)]
-            context = top.context.having(*known)
-            value = top.scope.everywhere(lambda scope: scope.value(move.terms[0]))
+        links = [link for frame in self.frames for link in frame.links]
+        if move.name == "terms":
+            fact = self.gap(top.context.retiring(top.context.known, *links), claim)
+        elif premises:
+            fact = by_logic(claim, *links, assume(premises[0]))
         else:
-            context = top.context.retiring(top.context.known).having(*self.links)
-        if is_logical and premises:
-            fact = by_logic(claim, *known)
-        elif is_logical:
-            defined = nodes.conjunction(c for c in claim.conjuncts if c not in value.conjuncts)
-            first = self.gap(top.context, defined)
-            fact = by_logic(claim, first, *known)
-        else:
-            fact = self.gap(context, claim)
+            defined = top.scope.everywhere(lambda scope: scope.defined(move.terms[0]))
+            fact = by_logic(claim, self.gap(top.context, defined), *links)
         for frame in self._closed(0):
             if (outside := frame.out(fact)) is None:
                 raise Stuck(FALSE)

@@ -16,6 +16,7 @@ from pacsym.search import refute
 from pacsym.search.hints import Hints
 
 _MOST_CONDITIONS = 4
+_POINTS_KEPT = 5
 _PROOF_EFFORT = 0.05
 _THRESHOLDS = sorted(
     [*map(Fraction, (-10, -2, -1, 0, 1, 2, 3, 4, 5, 10, 100, 1000, 100_000))]
@@ -62,7 +63,9 @@ class ScalarMender(Mender):
 
     def restrictions(self, statement: Statement) -> Iterator[Sequence[Statement]]:
         """Each list runs from the weakest new given to the strongest."""
-        names = variables(*statement.claim.terms)
+        # A variable that an equation defines is bounded through the others.
+        defined = {formula.terms[0] for formula in statement.given if formula.signs == ("==",)}
+        names = [name for name in variables(*statement.claim.terms) if Var(name) not in defined]
         if set(statement.claim.signs) & {"<", ">", "!="}:
             yield [assuming(statement, Var(x), "!=", self.point[x]) for x in names]
         for sign in (">=", "<="):
@@ -115,7 +118,8 @@ class ScalarMender(Mender):
         return refute.find_example(statement, GLANCE / 2) is not None
 
     def has_counterexample(self, statement: Statement) -> bool:
-        if any(judge(statement, point) in ("false", "undefined") for point in self.failures[::-1]):
+        recent = [*self.failures[:0:-1][:_POINTS_KEPT], self.point]
+        if any(judge(statement, point) in ("false", "undefined") for point in recent):
             return True
         self.searches_left -= 1
         if (point := refute.find_counterexample(statement, 2 * GLANCE)) is not None:

@@ -216,6 +216,7 @@ class Extraction:
                 if keep_null or weight != ZERO:
                     row = tuple(self._at(cell, at) for cell in cells)
                     rows[row] = self.scalars.apply("add", rows.get(row, ZERO), weight)
+            rows = {row: rows[row] for row in sorted(rows, key=lambda row: list(map(_rank, row)))}
             columns = dict(zip(cells, zip(*rows, strict=True), strict=True))
             yield Table(tuple(map(as_term, rows.values())), columns)
 
@@ -223,6 +224,11 @@ class Extraction:
         column = self.ground.space.columns[cell]
         slot = column.slot(tuple(outcome[f] for f in column.factors))
         return self.datum(cell[0], column.slots.get(slot, self.tape.zero))
+
+
+def _rank(datum: Datum) -> float:
+    """Small values first, and true before false."""
+    return estimate(datum, {}) if isinstance(datum, Term) else float(not datum)
 
 
 def _surd(x: float) -> Term | None:

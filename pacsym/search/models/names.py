@@ -92,6 +92,13 @@ class Names(ABC):
             return frozenset(f"{letter}{k}" for k in range(first, first + size))
         if name in self.survey.structural:
             return tape.number(shape.sizes.get(name, self.survey.size(shape.random, shape.level)))
+        if (
+            name in self.survey.labels
+            and sort == REAL
+            and shape.curve == "points"
+            and shape.reach < 2
+        ):
+            return tape.number(slot or 0)
         if sort == VECTOR:
             axis = sum(cell[0] == name or not cell[1] for cell in self.cells) % shape.dimension
             vector = tuple(tape.unknown(name) for _ in range(shape.dimension))

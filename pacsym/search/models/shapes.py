@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
+from pacsym.kernel.language.parser import DECLARATIONS
 from pacsym.kernel.language.sorts import MOMENTS, REAL, SET, Signature, is_infinite
 from pacsym.kernel.language.terms import (
     BINDERS,
@@ -90,6 +91,17 @@ class Survey:
             for d in signature.declarations[::-1]
             if d.op == "iid"
         }
+        # Random names that are only ever a function's argument: their values are mere labels.
+        uses = ((t, arg) for t in self.parts for arg in t.args if t.op not in DECLARATIONS)
+        self.labels = signature.random - {
+            variables(arg if isinstance(arg, Var) else arg.args[0])[0]
+            for t, arg in uses
+            if (isinstance(arg, Var) and t.op != "entry")
+            or (isinstance(arg, App) and arg.op == "entry")
+            if t.op != "call"
+        }
+        for pair in self.originals.items():
+            self.labels -= set() if self.labels.issuperset(pair) else set(pair)
         numerals = (t.value for w in wholes for t in subterms(w) if isinstance(t, Num))
         self.numerals = sorted({x for x in numerals if 0 < x < 1e9})
 

@@ -95,7 +95,7 @@ class Walk:
                 else float(rng.choice(_WEIGHTS[: 4 + 2 * self.heat]))
             )
         chance = rng.random()
-        if chance < 0.4 and unknown.landmarks:
+        if chance < 0.3 + 0.2 * min(len(unknown.landmarks), 2) and unknown.landmarks:
             x = rng.choice(unknown.landmarks)
         elif chance > 0.93 and self.numerals:
             x = rng.choice(self.numerals)
@@ -114,7 +114,7 @@ class Walk:
         state, rng = list(self.tape.values), self.random
         alike: dict[tuple[str, int | None], float] = {}
         symmetric, pattern = rng.random() < 0.5, rng.choice(((1, -1, 0), (1, 0, 2)))
-        axes = rng.random() < 0.25
+        axes = rng.random() < (0.25 if len(self.tape.unknowns) < 20 else 0.5)
         for unknown in self.tape.unknowns:
             x, slot = self.draw(unknown), unknown.slot
             if symmetric and unknown.kind == "weight":

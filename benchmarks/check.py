@@ -1,8 +1,9 @@
 """Score and time `check` on a file of labelled claims, beside other tools if asked.
 
-    python benchmarks/check.py [CLAIMS.jsonl] [--peers sympy,cvc5,z3,maxima]
+    python benchmarks/check.py [CLAIMS.jsonl] [--peers sympy,cvc5,z3,maxima] [--against CHECKOUT]
 
 Each line needs "claim", "given", "integers" and the label "expect". No tool sees the label.
+pacsym's times are CPU times, and with --against the two checkouts take each claim in turn.
 The peers are no dependency of pacsym: `pip install z3-solver cvc5`, and Maxima from the system.
 """
 
@@ -12,21 +13,16 @@ import statistics
 import subprocess
 import sys
 import time
-from functools import partial
+from contextlib import ExitStack
 from pathlib import Path
 
 from support import peers
+from support.timing import Checkout
 
-from pacsym.checking.decide import decide
-from pacsym.checking.verbs import read_record
-from pacsym.runtime.worker import Stopped, run_limited
-
-_CLAIMS = Path(__file__).resolve().parent.parent / "tests" / "cases" / "claims.jsonl"
+_HERE = Path(__file__).resolve().parent.parent
+_CLAIMS = _HERE / "tests" / "cases" / "claims.jsonl"
 _PROOFS = ("proved", "vacuous")
-_COLD_STARTS = {
-    "pacsym check '1 + x <= exp(x)'": ["-m", "pacsym", "check", "1 + x <= exp(x)"],
-    "python -c 'import sympy'": ["-c", "import sympy"],
-}
+_CHECK = ["-m", "pacsym", "check", "1 + x <= exp(x)"]
 
 
 def main():
@@ -34,6 +30,8 @@ def main():
     parser.add_argument("claims", nargs="?", type=Path, default=_CLAIMS)
     parser.add_argument("--timeout", type=float, default=10.0, help="seconds a claim, for all")
     parser.add_argument("--peers", nargs="?", const=",".join(peers.PEERS), default="")
+    parser.add_argument("--against", type=Path, help="another checkout of pacsym")
+    parser.add_argument("--no-library", action="store_true", help="add a row without the lemmas")
     parser.add_argument("--verbose", action="store_true", help="list misses and slow claims")
     args = parser.parse_args()
     names = [name for name in args.peers.split(",") if name]
@@ -43,10 +41,18 @@ def main():
 
     print("| tool | decided | proofs | refutations | wrong | median | 90th percentile |")
     print("|---|---|---|---|---|---|---|")
-    wrong = 0
-    for label, library in (("pacsym", True), ("pacsym, no lemma library", False)):
-        results = [run_pacsym(case, args.timeout, library) for case in cases]
-        wrong += print_row(label, cases, results, args.verbose)
+    checkouts = {"pacsym": _HERE} | ({str(args.against): args.against} if args.against else {})
+    with ExitStack() as stack:
+        tools = {label: Checkout(path, args.timeout) for label, path in checkouts.items()}
+        if args.no_library:
+            tools["pacsym, no lemma library"] = Checkout(_HERE, args.timeout, library=False)
+        for tool in tools.values():
+            stack.enter_context(tool)
+        turns = [[tool.run(case) for tool in tools.values()] for case in cases]
+    wrong = [
+        print_row(label, cases, results, args.verbose and label == "pacsym")
+        for label, results in zip(tools, zip(*turns, strict=True), strict=True)
+    ]
     right = []
     for name in names:
         if not peers.is_installed(name):
@@ -64,28 +70,19 @@ def main():
         print_row("the best peer on each claim", cases, best, verbose=False)
 
     print("\n| cold start | median |\n|---|---|")
-    for label, arguments in _COLD_STARTS.items():
-        print(f"| `{label}` | {cold_start(arguments) * 1000:.0f} ms |")
-    return int(wrong > 0)
-
-
-def run_pacsym(case, timeout, library):
-    """The status, and the time from text to replayed verdict in a worker that is already up."""
-    run_limited(decide, read_record({"claim": "x <= x + 1"}))
-    start = time.perf_counter()
-    try:
-        work = partial(decide, library=library)
-        status = run_limited(work, read_record(case), timeout=timeout).status
-    except Stopped:
-        status = "unknown"
-    return status, time.perf_counter() - start
+    starts = {f"`pacsym check`, {label}": (_CHECK, path) for label, path in checkouts.items()}
+    starts["`python -c 'import sympy'`"] = ["-c", "import sympy"], _HERE
+    runs = [[cold_start(*start) for start in starts.values()] for _ in range(9)]
+    for label, times in zip(starts, zip(*runs, strict=True), strict=True):
+        print(f"| {label} | {statistics.median(times) * 1000:.0f} ms |")
+    return int(wrong[0] > 0)
 
 
 def print_row(label, cases, results, verbose):
     """Times are over the claims that the tool got right. Returns how many it got wrong."""
     rows = [(case, *result) for case, result in zip(cases, results, strict=True)]
     times = sorted(seconds for case, status, seconds in rows if status == case["expect"])
-    wrong = sum(status not in (case["expect"], "unknown") for case, status, _ in rows)
+    wrong = sum(status not in (case["expect"], "unknown", "unstated") for case, status, _ in rows)
     cells = [label, f"{len(times)} of {len(rows)}"]
     for is_proof in (True, False):
         kind = [
@@ -104,13 +101,12 @@ def print_row(label, cases, results, verbose):
     return wrong
 
 
-def cold_start(arguments, runs=9):
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+def cold_start(arguments, checkout):
+    start = time.perf_counter()
+    subprocess.run(
+        [sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL, cwd=checkout
+    )
+    return time.perf_counter() - start
 
 
 if __name__ == "__main__":

@@ -22,17 +22,31 @@ class Problem:
     names: list
     # Whether a given that has no value counts as true.
     junk: bool = False
+    functions: tuple = ()
 
     @classmethod
     def from_case(cls, case):
         claim = read_relations(case["claim"])
-        given = [relation for text in case.get("given", []) for relation in read_relations(text)]
+        texts = case.get("given", [])
+        functions = tuple(text.split()[1] for text in texts if text.startswith("function "))
+        given = [r for text in texts if not text.startswith("function ") for r in read_given(text)]
         names = sorted(set().union(*map(variables, claim + given)))
-        return cls(claim, given, set(case.get("integers", [])), names)
+        return cls(claim, given, set(case.get("integers", [])), names, functions=functions)
 
 
 def read_tree(text):
     return _tree(*_parse(text))
+
+
+def read_given(text):
+    """Its links, or for `all(p for x in Reals if q)` the one tree ("all", x, ("=>", q, p))."""
+    if not (found := re.fullmatch(r"all\((.*?)((?: for \w+ in Reals)+)(?: if (.*))?\)", text)):
+        return read_relations(text)
+    tree = ("and", *read_relations(found[1]))
+    tree = ("=>", ("and", *read_relations(found[3])), tree) if found[3] else tree
+    for name in re.findall(r"for (\w+)", found[2]):
+        tree = ("all", name, tree)
+    return [tree]
 
 
 def read_relations(text):
@@ -51,6 +65,8 @@ def variables(tree):
         return set()
     if isinstance(tree, str):
         return {tree} - {"e", "pi"}
+    if tree[0] == "all":
+        return variables(tree[2]) - {tree[1]}
     if tree[0] == "sum":
         return (variables(tree[1]) - {tree[2]}) | variables(tree[3]) | variables(tree[4])
     return set().union(*map(variables, tree[1:]))

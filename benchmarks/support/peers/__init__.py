@@ -15,7 +15,7 @@ import time
 from ..trees import Problem
 from .common import Inexpressible
 from .maxima import MaximaPeer
-from .smt import Cvc5Peer, Z3Peer
+from .smt import Cvc5Peer, SmtPeer, Z3Peer
 from .sympy_peer import SympyPeer
 
 PEERS = {"sympy": SympyPeer, "cvc5": Cvc5Peer, "z3": Z3Peer, "maxima": MaximaPeer}
@@ -27,11 +27,14 @@ def is_installed(name):
 
 def run_case(peer, case, budget):
     """The status and the seconds taken. Every attempt but the last may use half of what is left."""
-    problem, start = Problem.from_case(case), time.perf_counter()
+    start = time.perf_counter()
     try:
-        attempts = peer.attempts(problem) if len(problem.claim) == 1 else []
+        problem = _read(case)
+        if (len(problem.claim) > 1 or problem.functions) and not isinstance(peer, SmtPeer):
+            raise Inexpressible("a chain, or an abstract function")
+        attempts = peer.attempts(problem)
     except Inexpressible:
-        attempts = []
+        return "unstated", 0.0
     status = "unknown"
     for number, (_, attempt) in enumerate(attempts, 1):
         left = budget - (time.perf_counter() - start)
@@ -39,6 +42,13 @@ def run_case(peer, case, budget):
         if status != "unknown":
             break
     return status, time.perf_counter() - start
+
+
+def _read(case):
+    try:
+        return Problem.from_case(case)
+    except (SyntaxError, AttributeError, KeyError):  # a family, a binder or a declaration
+        raise Inexpressible(case["claim"]) from None
 
 
 def _run_attempt(attempt, seconds):

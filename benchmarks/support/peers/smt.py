@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import math
+import re
 from fractions import Fraction
 from functools import partial
 
@@ -17,12 +18,12 @@ class SmtScript:
 
     def __init__(self, problem, transcendental, integers):
         self.transcendental, self.integers = transcendental, integers
-        self.lines, self.fresh = [], {}
+        self.lines, self.fresh, self.functions = [], {}, problem.functions
         for name in problem.names:
             self.lines.append(f"(declare-const v_{name} {'Int' if name in integers else 'Real'})")
         for relation in problem.given:
             self.lines.append(f"(assert {self.term(relation)})")
-        self.lines.append(f"(assert (not {self.term(problem.claim[0])}))")
+        self.lines.append(f"(assert (not {self.term(('and', *problem.claim))}))")
         self.text = "\n".join(self.lines)
 
     def define(self, condition):
@@ -39,6 +40,11 @@ class SmtScript:
         if isinstance(term, str) and term not in ("e", "pi"):
             return f"(to_real v_{term})" if term in self.integers else f"v_{term}"
         head, *args = (term,) if isinstance(term, str) else term
+        if head == "all":
+            known, body = len(self.fresh), self.term(args[1])
+            if len(self.fresh) > known:
+                raise Inexpressible("a root or a logarithm under a quantifier")
+            return f"(forall ((v_{args[0]} Real)) {body})"
         if head == "^":
             return self.power(*args)
         if head in ("min", "max") and len(args) > 2:
@@ -50,9 +56,15 @@ class SmtScript:
             return self.term(
                 ("*", Fraction(1, math.factorial(len(factors))), Fraction(1), *factors)
             )
-        if head in ("sum", "binomial", "factorial", "gamma", "lambertw"):
+        if head in ("sum", "binomial", "factorial", "gamma", "lambertw", "integral"):
             raise Inexpressible(head)
         args = [self.term(arg) for arg in args]
+        if head in self.functions:
+            declaration = f"(declare-fun f_{head} ({'Real ' * len(args)}) Real)"
+            self.lines += [declaration] * (declaration not in self.lines)
+            return f"(f_{head} {' '.join(args)})"
+        if head in ("and", "=>"):
+            return f"({head} true {' '.join(args)})"
         if head in APPLY:
             return f"({'=' if head == '==' else head} {' '.join(args)})"
         algebraic = {
@@ -71,14 +83,19 @@ class SmtScript:
             return self.define(f"(= (exp {{y}}) {args[0]})")
         if head == "log2":
             return f"(/ {self.term(('log', term[1]))} {self.term(('log', Fraction(2)))})"
-        return {
+        templates = {
+            **{name: f"({name} {{0}})" for name in ("sin", "cos", "tan")},
+            "atan": "(arctan {0})",
             "e": "(exp 1.0)",
             "pi": "real.pi",
             "exp": "(exp {0})",
             "cosh": "(/ (+ (exp {0}) (exp (- {0}))) 2.0)",
             "sinh": "(/ (- (exp {0}) (exp (- {0}))) 2.0)",
             "tanh": "(/ (- (exp (* 2.0 {0})) 1.0) (+ (exp (* 2.0 {0})) 1.0))",
-        }[head].format(*args)
+        }
+        if head not in templates:
+            raise Inexpressible(head)
+        return templates[head].format(*args)
 
     def power(self, base, exponent):
         if not isinstance(exponent, Fraction) or exponent.denominator > 20:
@@ -135,10 +152,12 @@ class Cvc5Peer(SmtPeer):
 
     def check(self, script):
         solver = self.cvc5.Solver(self.cvc5.TermManager())
-        if "Int" in script or "to_int" in script:
+        if any(word in script for word in ("Int", "to_int", "declare-fun")):
             logic = "ALL"
         else:
-            logic = "QF_NRAT" if "(exp " in script or "real.pi" in script else "QF_NRA"
+            logic = (
+                "QF_NRAT" if re.search(r"\((exp|sin|cos|tan|arctan) |real.pi", script) else "QF_NRA"
+            )
         parser = self.cvc5.InputParser(solver)
         parser.setStringInput(
             self.cvc5.InputLanguage.SMT_LIB_2_6, f"(set-logic {logic})\n{script}", "case"

@@ -74,12 +74,14 @@ def unknowns(poly: Poly) -> list[Poly]:
 
 def may_be_algebraic(goal: Goal, scene: Scene) -> bool:
     """False if the goal needs more than the range of a function that no fact mentions."""
+    is_curve = len(goal.poly.names) == 1 and bool(scene.cloud.size)  # calculus does better there
     named = {u for fact, _ in scene.links for u in unknowns(fact)}
     loose = [
         atom
         for u in unknowns(goal.poly)
         for atom, _ in next(iter(u.terms))
-        if u not in named and atom.names and atom.kind not in ("var", "base")
+        if atom.names and atom.kind not in ("var", "base")
+        if u not in named or (is_curve and atom.kind in ("log", "exp"))
     ]
     return not loose or not scene.cloud.untied(loose).refutes(goal.poly, ">=")
 

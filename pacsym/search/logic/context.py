@@ -117,6 +117,12 @@ class Context:
         child.retired = self.retired.union(claims).difference(child.own)
         return child
 
+    def forgetting(self, conditions: Iterable[Node]) -> Context:
+        """The same knowledge, but the search no longer uses these, as facts or to rewrite."""
+        child = self.retiring(claims := frozenset(nodes.conjunction(conditions).conjuncts))
+        child.mode = {**self.mode, "forgotten": claims.union(self.mode.get("forgotten", ()))}
+        return child
+
     def lineage(self) -> Iterator[Context]:
         context: Context | None = self
         while context:

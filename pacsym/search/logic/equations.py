@@ -28,12 +28,15 @@ class Rule(NamedTuple):
     atom: Node
     # Whether the value has other entries of the same family, as in a recurrence.
     recurs: bool
+    # The equation as the context has it.
+    given: Node
 
 
 def rules_of(context: Context) -> list[Rule]:
     """Each equation is simplified by those before it, so the rules do not undo each other."""
     if "rules" not in context.memory:
         rules = context.memory["rules"] = list(rules_of(context.parent)) if context.parent else []
+        rules[:] = [rule for rule in rules if rule.given not in context.mode.get("forgotten", ())]
         own = [fact for claim, fact in context.own.items() if pattern_of(claim).body.op == "eq"]
         for fact in sorted(own, key=lambda fact: size(fact.claim)) if context.focus else ():
             if fact.claim not in context.retired and (rule := _rule(context, fact)):
@@ -75,7 +78,9 @@ def _rule(context: Context, given: Fact) -> Rule | None:
             others = [
                 e for e in entries(line[1]) if any(e.label == own.label for own in entries(atom))
             ]
-            options.append((_weight(context, atom), Rule(fact, atom, bool(others and variables))))
+            options.append(
+                (_weight(context, atom), Rule(fact, atom, bool(others and variables), given.claim))
+            )
     if not options:
         return None
     rule = max(options, key=lambda pair: pair[0])[1]
@@ -101,7 +106,7 @@ def _weight(context: Context, atom: Node) -> tuple[int, Any, int, bool]:
 def by_given(context: Context, node: Node) -> Rewrite | None:
     if node.op not in ("at", "set", *BINDERS) or context.mode.get("plain"):
         return None
-    for fact, atom, recurs in reversed(rules_of(context)):
+    for fact, atom, recurs, _ in reversed(rules_of(context)):
         if (atom.op, atom.label) != (node.op, node.label):
             continue
         if fact.claim.op != "all":

@@ -22,7 +22,7 @@ from pacsym.search.logic.shapes import (
     parts,
     size,
 )
-from pacsym.search.logic.steps import carried, exhibited, for_all
+from pacsym.search.logic.steps import carried, exhibited, for_all, specialised
 
 # The steps after which it is worth drawing sample models.
 _EASY = 150
@@ -175,6 +175,11 @@ def _atomic(context: Context, goal: Node, level: int) -> Iterator[Fact | None]:
         and not any(c.op == "all" and goal.args[1] in parts(c) for c in context.known)
     ):
         return
+    for fact in context.facts if level == GLANCE and (~goal).op == "in" else ():
+        if fact.claim.op == "all" and fact.claim.args[0] is (~goal).args[1]:
+            x, inner = (~goal).args[0], context.supposing(~goal)
+            if (each := specialised(inner, fact, x)) and (opposite := context.prove(~each.claim)):
+                yield by_logic(goal, inner.leave(each), opposite)
     if level == GLANCE:
         pool = (
             pool_for(context, goal, GLANCE) if goal.op != "integer" or goal.args[0].args else None

@@ -30,8 +30,8 @@ def pattern_of(universal: Node) -> Pattern:
     covered = {
         name for entry in triggers for arg in entry.args if not arg.loose for name in arg.names
     }
-    for variable, _ in variables:
-        if variable.label not in covered:
+    for variable, domain in variables:
+        if variable.label not in covered and (domain.op == "interval" or triggers):
             holders = (p for p in parts(body) if variable.label in p.names and not p.loose)
             atoms = [
                 p for p in holders if p.op not in ("at", "+", "*", "not", "and", "lam", "range")
@@ -124,7 +124,7 @@ def values_for(
         for more in found.values():
             yield from completed(more)
         is_loose = not any(x.label in t.names and t.op in ("at", "holds") for t in triggers)
-        if not found and (guess or is_loose):
+        if is_loose or (guess and not found):
             for value in members(context, nodes.replace(domain, values)):
                 yield from completed({**values, x.label: value})
 

@@ -101,7 +101,7 @@ def _spreads(context: Context, domain: Node, rest: Node) -> Iterator[Pieces]:
         if context.prove(positive(mass)):
             yield [(rest * nodes.inverse(mass), UNIT)]
     yield []
-    for fact, atom, _ in rules_of(context):
+    for fact, atom, *_ in rules_of(context):
         if (
             atom.op == "sum"
             and atom.args[0] is domain

@@ -127,9 +127,7 @@ class Follower:
             elif line.word == "obtain":
                 context, reader = self._obtain(context, reader, line)
             elif line.word == "forget":
-                context = context.retiring(
-                    c for text in line.text.split(";") for c in reader.read(text).conjuncts
-                )
+                context = context.forgetting(map(reader.read, line.text.split(";")))
             elif line.word in ("have", "use", "rule", "specialise"):
                 context = context.having(*getattr(self, f"_{line.word}")(context, reader, line))
             else:

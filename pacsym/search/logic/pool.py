@@ -13,6 +13,7 @@ from pacsym.search.logic.instances import values_for
 from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import (
     BINDERS,
+    entries,
     is_disjunction,
     is_existential,
     literal,
@@ -22,7 +23,7 @@ from pacsym.search.logic.shapes import (
     unknowns,
 )
 from pacsym.search.logic.signs import plain_facts
-from pacsym.search.logic.steps import by_cases, carried, specialised
+from pacsym.search.logic.steps import by_cases, carried, solved, specialised
 
 _MOST_FACTS = 120
 _DEEPEST_GATHERING = 4
@@ -148,6 +149,9 @@ class Pool:
             del self.found[fact.claim]
             left = ~nodes.conjunction(~case for case in cases if not refuted[case])
             self._add(by_logic(left, fact, *filter(None, refuted.values())))
+        elif self.level > GLANCE and not all(case.op == "eq" for case in cases):
+            relations = (case for case in cases if literal(case))
+            self.targets |= dict.fromkeys(entry for case in relations for entry in entries(case))
         elif len(cases) == 2 and cases[0].op == cases[1].op == "eq":
             for consequence in _two_values(context, fact):
                 self._add(consequence)
@@ -160,7 +164,17 @@ class Pool:
                     self._add(fact)
 
     def _sharpen(self) -> None:
-        """A term that is not 0, and is on one side of it, is strictly so."""
+        """A term that is not 0, and is on one side of it, is strictly so. A member is no other."""
+        inside = [claim for claim in self.context.known if claim.op == "in"]
+        for outside in [claim for claim in self.context.known if (~claim).op == "in"]:
+            for member in (claim for claim in inside if claim.args[1] is (~outside).args[1]):
+                equal = self.context.supposing(nodes.zero(member.args[0] - (~outside).args[0]))
+                if same := equal.by("congruence", member, (~outside).args):
+                    known = self.context.known[member], self.context.known[outside]
+                    assert equal.supposed
+                    self.found[~equal.supposed] = by_logic(
+                        ~equal.supposed, equal.leave(same), *known
+                    )
         for fact in [fact for claim, fact in self.found.items() if (~claim).op == "eq"][:4]:
             for x in ((~fact.claim).args[0], -(~fact.claim).args[0]):
                 if weak := by_arithmetic(self.context, nodes.nonnegative(x), self.relations):
@@ -222,7 +236,19 @@ def _two_values(context: Context, fact: Fact) -> tuple[Fact, ...]:
         halves = [from_facts(inner, half, inner.known[inner.supposed]) for half in goal.conjuncts]
         return None if None in halves else Fact("logic", [goal, goal], filter(None, halves), goal)
 
-    return tuple(filter(None, [by_cases(context, goal, cases, in_case, fact)]))
+    (atom, *others), whole = unknowns(p), nodes.integer(unknowns(p)[0])
+
+    def is_whole(inner: Context) -> Fact | None:
+        assert inner.supposed
+        value = solved(atom, inner.known[inner.supposed])
+        same = (
+            value and nodes.integer(value[0]) is TRUE and inner.by("congruence", whole, [value[0]])
+        )
+        return by_logic(whole, same) if same else None
+
+    found = [by_cases(context, goal, cases, in_case, fact)]
+    found += [] if others else [by_cases(context, whole, cases, is_whole, fact)]
+    return tuple(filter(None, found))
 
 
 @remembered

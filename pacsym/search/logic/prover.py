@@ -22,10 +22,13 @@ from pacsym.search.logic import chance
 from pacsym.search.logic.context import SETTLE, Context, OutOfSteps, Search
 from pacsym.search.logic.facts import Fact, assume, by_logic, discharge, without_witnesses, written
 from pacsym.search.logic.goals import solve
+from pacsym.search.logic.instances import pattern_of
+from pacsym.search.logic.shapes import entries as entries_in
 from pacsym.search.logic.lemmas import always
 from pacsym.search.logic.lending import library_with, with_theorems
 from pacsym.search.logic.outlines import Follower, Reader, Stuck
 from pacsym.search.logic.simplify import simplify
+from pacsym.search.logic.theorems import from_theorems
 from pacsym.search.logic.writing import Writer
 from pacsym.syntax.plain import to_plain
 
@@ -64,7 +67,7 @@ def prove(
     except Stuck as stuck:
         return Attempt(stuck=shown(search, stuck.goal, bool(outline)), line=stuck.line)
     except (OutOfSteps, Rejected, Undecided, RecursionError):
-        if outline and not provisos:
+        if not provisos:
             raise
         return Attempt()
     stated = {"claim": to_plain(statement.claim), "given": list(map(to_plain, statement.given))}
@@ -85,7 +88,16 @@ def new_search(
 def opening(search: Search, statement: Statement) -> Context:
     givens = nodes.conjunction(hypotheses(search.signature, statement.integers))
     facts = list(map(assume, givens.conjuncts))
-    return _with_tangents(chance.with_copies(Context(search, facts)), search.signature)
+    context = Context(search, facts)
+    # That an index is an integer is plain wherever it is needed, and would match every term.
+    context = context.retiring(claim for claim in context.known if _is_about_indices(claim))
+    return _with_tangents(chance.with_copies(context), search.signature)
+
+
+def _is_about_indices(claim: Node) -> bool:
+    variables, body, _ = pattern_of(claim)
+    is_ranged = bool(variables) and all(domain.op != "interval" for _, domain in variables)
+    return is_ranged and body.op == "integer" and not any(entries_in(body))
 
 
 def _with_tangents(context: Context, names: Signature) -> Context:
@@ -104,6 +116,10 @@ def _of_claim(context: Context, follower: Follower, outline: Sequence[Line]) -> 
     whole, claim = scope.sentence(names.claim), scope.everywhere(lambda s: s.value(names.claim))
     if outline:
         return follower.follow(context, Reader(names), whole, outline)
+    for fact in from_theorems(context, whole):
+        context = context.having(fact)
+        if proof := context.prove(whole):
+            return proof
     defined = nodes.conjunction(part for part in whole.conjuncts if part not in claim.conjuncts)
     try:
         first = follower.gap(context, defined)

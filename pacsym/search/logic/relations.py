@@ -34,6 +34,11 @@ _EFFORTS = (0, 0.02, 0.06, 0.2, 0.5)
 
 
 def relation(context: Context, goal: Node, level: int) -> Fact | None:
+    sides = [monomial for monomial, _ in goal.args[0].terms] if goal.op == "eq" else []
+    if len(sides) == 2 and any(side.op in ("set", "range", "subsets") for side in sides):
+        fact = context.by("extensionality", *sides, level=level)
+        if fact and fact.claim is goal:
+            return fact
     if level == GLANCE:
         return _at_a_glance(context, goal)
     inner = settled(context)
@@ -63,7 +68,9 @@ def _at_a_glance(context: Context, goal: Node) -> Fact | None:
     is_product = goal is not FALSE and any(
         m.op == "*" and m.args for m, _ in (literal(goal) or (ZERO,))[0].terms
     )
-    is_plain &= not any((~f.claim).op == "eq" and f.claim.names & goal.names for f in known)
+    is_plain &= not any((~c).op in ("eq", "in") and c.names & goal.names for c in context.known)
+    # A member of a subset is known only through what is said of all its members.
+    is_plain &= not any(c.op == "in" and c.args[0].names & goal.names for c in context.known)
     if fact := _as_a_square(context, goal):
         return fact
     if not is_plain or goal is FALSE:
@@ -166,7 +173,12 @@ def _attempts(context: Context, goal: Node, level: int) -> Iterator[Fact | None]
         yield side and by_arithmetic(context, goal, [side])
     if sign != "==":
         yield lifting.lift(context, goal, level)
-    if not values and (level == SETTLE or not has_binder or not context.search.progress):
+    is_absurd = sign in (">", ">=") and by_arithmetic(context, ~goal, pool.relations)
+    if (
+        not values
+        and not is_absurd
+        and (level == SETTLE or not has_binder or not context.search.progress)
+    ):
         yield _by_algebra(pool, goal, level)
     if not values:
         yield by_splitting(

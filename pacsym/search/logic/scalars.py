@@ -49,7 +49,9 @@ def law(claim: str, *given: str, integers: str = "") -> Lemma:
 
 def is_plain_sum(node: Node) -> bool:
     """Whether it is a sum that the scalar language can write."""
-    varying = (part for part in parts(node) if part.loose and part.op in OPAQUE)
+    varying = (
+        part for part in parts(node) if part.loose and part.op in OPAQUE and part is not node
+    )
     is_range = node.op == "sum" and node.args[0].op == "range"
     return is_range and all(part.op == "range" or is_plain_sum(part) for part in varying)
 

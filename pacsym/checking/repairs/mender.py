@@ -9,7 +9,7 @@ from itertools import islice
 
 from pacsym.checking.repairs import constants
 from pacsym.checking.result import Change, Result
-from pacsym.kernel.language.terms import Formula, Statement, Term, app
+from pacsym.kernel.language.terms import Formula, Statement, Term, app, number
 
 _MOST_REPAIRS = 2
 _MOST_CONSTANTS = 6
@@ -67,6 +67,9 @@ class Mender(ABC):
             self.proofs_left += 1
             further = (change for group in self.hypotheses(base) for change in self._first(group))
             found += islice(further, max(_MOST_REPAIRS - len(found), 0))
+            # A missing sign is the likelier slip, and then the constant was right.
+            if any(given.terms[-1] == number(0) for change in found for given in change.given):
+                found = [change for change in found if not change.replaced]
             if not found:
                 found += self._with_constant(constants.factors(base))
                 # The opposite claim comes last: it helps only if the sign itself was the slip.

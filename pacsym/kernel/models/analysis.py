@@ -92,7 +92,9 @@ def _bounded_by(s: Scalars, term: Term, y: Var, start: fmpq, bound: Tail) -> Rea
     if s.compare(low, "==", high):
         return do("mul", mass, low)
     return do(
-        "mul", mass, do("add", low, do("mul", do("sub", high, low), s.enclosed(arb(0.5, 0.5))))
+        "mul",
+        mass,
+        do("add", low, do("mul", do("sub", high, low), s.enclosed((1 + arb(0, 1)) / 2))),
     )
 
 
@@ -141,7 +143,11 @@ def integral(s: Scalars, body: _Body, low: Real | None, high: Real | None, horiz
     except _NoPolynomial:
         ends = [arb(evaluate.value(as_term(end))) for end in inner]
         ball = acb.integral(
-            partial(_at, s, cases), *ends, rel_tol=2.0**-36, abs_tol=2.0**-44, eval_limit=4000
+            partial(_at, s, cases),
+            *ends,
+            rel_tol=arb(2) ** -36,
+            abs_tol=arb(2) ** -44,
+            eval_limit=4000,
         )
         parts.append(s.enclosed(ball.real))
     return s.fold("add", parts)
@@ -241,7 +247,7 @@ def _complex(term: Term, x: acb, analytic: bool) -> acb:
     if op in ("abs", "floor"):
         return getattr(z, f"real_{op}")(analytic=analytic)
     if op == "entropy" and not (analytic or 0 < z.real < 1):
-        return acb(arb(0.5, 0.5))
+        return acb((1 + arb(0, 1)) / 2)
     if op == "atan" and abs(z.imag) < 1:
         return z.atan()
     if (

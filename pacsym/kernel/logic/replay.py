@@ -16,7 +16,7 @@ from pacsym.kernel import limits
 from pacsym.kernel.errors import InputError, Rejected, Undecided
 from pacsym.kernel.language.sorts import Signature, signature
 from pacsym.kernel.language.terms import Statement
-from pacsym.kernel.logic import independence, meaning, nodes
+from pacsym.kernel.logic import calculus, independence, meaning, nodes
 from pacsym.kernel.logic.nodes import FALSE, Node, conjunction
 from pacsym.kernel.logic.rules import RULES, Implication, ensure
 from pacsym.kernel.proof import certificate as scalar
@@ -24,7 +24,7 @@ from pacsym.kernel.proof.certificate import as_json
 from pacsym.kernel.proof.fields import each, statement_of, typed
 
 FORMAT = 2
-__all__ = ["FORMAT", "Proved", "independence", "is_wide", "replay", "walk"]
+__all__ = ["FORMAT", "Proved", "calculus", "independence", "is_wide", "replay", "walk"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,12 +9,15 @@ The peers are no dependency of pacsym: `pip install z3-solver cvc5`, and Maxima 
 
 import argparse
 import json
+import os
+import resource
 import statistics
 import subprocess
 import sys
 import time
 from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from support import peers
 from support.timing import Checkout
@@ -69,12 +72,14 @@ def main():
         ]
         print_row("the best peer on each claim", cases, best, verbose=False)
 
-    print("\n| cold start | median |\n|---|---|")
+    print("\n| cold start | median | median CPU time |\n|---|---|---|")
     starts = {f"`pacsym check`, {label}": (_CHECK, path) for label, path in checkouts.items()}
     starts["`python -c 'import sympy'`"] = ["-c", "import sympy"], _HERE
-    runs = [[cold_start(*start) for start in starts.values()] for _ in range(9)]
-    for label, times in zip(starts, zip(*runs, strict=True), strict=True):
-        print(f"| {label} | {statistics.median(times) * 1000:.0f} ms |")
+    with TemporaryDirectory() as bytecode:
+        runs = [[cold_start(*start, bytecode) for start in starts.values()] for _ in range(10)]
+    for label, times in zip(starts, zip(*runs[1:], strict=True), strict=True):
+        wall, cpu = (statistics.median(each) * 1000 for each in zip(*times, strict=True))
+        print(f"| {label} | {wall:.0f} ms | {cpu:.0f} ms |")
     return int(wrong[0] > 0)
 
 
@@ -101,12 +106,18 @@ def print_row(label, cases, results, verbose):
     return wrong
 
 
-def cold_start(arguments, checkout):
-    start = time.perf_counter()
+def cold_start(arguments, checkout, bytecode):
+    """Wall and CPU time. The first run compiles the bytecode, as installing does."""
+    environment = {"PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPATH": ""}
+    start, used = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     subprocess.run(
-        [sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL, cwd=checkout
+        [sys.executable, *arguments],
+        check=True,
+        stdout=subprocess.DEVNULL,
+        cwd=checkout,
+        env=os.environ | environment,
     )
-    return time.perf_counter() - start
+    return time.perf_counter() - start, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - used
 
 
 if __name__ == "__main__":

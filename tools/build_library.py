@@ -17,6 +17,7 @@ import json
 import sys
 import tomllib
 from dataclasses import replace
+from pathlib import Path
 
 from pacsym.kernel.errors import Rejected
 from pacsym.kernel.language.parser import parse_formula, parse_term
@@ -29,7 +30,8 @@ from pacsym.search.prove.forms import builder, outer_powers
 from pacsym.search.prove.preamble import context_of
 from pacsym.search.prove.prover import prove
 
-TOPICS = store.BUILT.with_name("topics")
+BUILT = Path(store.BUILT)
+TOPICS = BUILT.with_name("topics")
 EFFORT = 2
 
 
@@ -107,13 +109,13 @@ def stands(name):
 def write(stem, rows):
     """A lemma a line, so that a change to one shows as one line."""
     lines = ",\n".join(f"{json.dumps(name)}: {json.dumps(row)}" for name, row in rows.items())
-    (store.BUILT / f"{stem}.json").write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
+    (BUILT / f"{stem}.json").write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
     store.forget()
 
 
 def main():
     old = {}
-    for path in store.BUILT.glob("*.json") if "--all" not in sys.argv else ():
+    for path in BUILT.glob("*.json") if "--all" not in sys.argv else ():
         old |= json.loads(path.read_text(encoding="utf-8")) if path.stem != "index" else {}
     index, topics = {}, {}
     write("index", index)

@@ -73,6 +73,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _run(argv: Sequence[str]) -> int:
+    if list(argv[:1]) == ["check"]:
+        searches = "pacsym.checking.stages", "pacsym.search.prove.prover"
+        import_module("pacsym.runtime.worker").prepare(*searches)
     parser = _Parser(prog="pacsym", description="Proved algebra for PAC learning theory.")
     parser.add_argument("--version", action="store_true", help="print the version")
     verbs = parser.add_subparsers(dest="verb", metavar="VERB")

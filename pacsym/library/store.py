@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any
 
 from pacsym.kernel.language.parser import parse_formula
 from pacsym.kernel.language.terms import Statement, Term, Var, subterms
 from pacsym.kernel.language.terms import substitute_formula as substituted
 
-BUILT = Path(__file__).with_name("built")
+# Not a Path: importing pathlib would be felt at every start.
+BUILT = os.path.join(os.path.dirname(__file__), "built")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,8 @@ class Entry:
 
 @cache
 def _read(stem: str) -> Any:
-    return json.loads((BUILT / f"{stem}.json").read_text(encoding="utf-8"))
+    with open(os.path.join(BUILT, f"{stem}.json"), encoding="utf-8") as file:
+        return json.load(file)
 
 
 @cache

@@ -10,6 +10,8 @@ import queue
 import sys
 import threading
 import time
+from contextlib import suppress
+from importlib import import_module
 from typing import IO
 
 from pacsym.kernel.errors import InputError
@@ -36,7 +38,7 @@ def receive(stream: IO[bytes]) -> bytes | None:
     return message if size and len(message) == size else None
 
 
-def serve() -> None:
+def serve(modules: list[str]) -> None:
     global active
     active = True
     _cap_memory()
@@ -46,6 +48,9 @@ def serve() -> None:
     os.dup2(2, 1)  # A stray print must not be taken for a reply.
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    for module in modules:
+        with suppress(Exception):  # The call that needs it will report the failure.
+            import_module(module)
     while True:
         request, start = requests.get(), time.process_time()
         send(replies, _answer(request, replies))

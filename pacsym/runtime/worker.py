@@ -28,7 +28,10 @@ from pacsym.runtime.interrupts import brief_interrupt
 DEFAULT_TIMEOUT = 10.0
 _STARTUP_SECONDS = 120.0
 _POLL_SECONDS = 0.05
-_BOOT = "import sys; sys.path[:] = sys.argv[1:]; import pacsym.runtime.serving as s; s.serve()"
+_BOOT = (
+    "import sys; sys.path[:] = sys.argv[2:]; "
+    "import pacsym.runtime.serving as s; s.serve(sys.argv[1].split())"
+)
 # A fixed hash seed makes searches repeat; each BLAS thread would reserve memory of its own.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
@@ -72,13 +75,19 @@ def run_limited(
         worker.give_back()
 
 
+def prepare(*modules: str) -> None:
+    """Have a worker import these modules, while this process gets the first call ready."""
+    if not (serving.active or host.current or _living):
+        Worker(*modules).give_back()
+
+
 class Worker:
     """One process, used by one thread at a time. Any thread may kill it."""
 
-    def __init__(self) -> None:
+    def __init__(self, *modules: str) -> None:
         home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
         self._process = subprocess.Popen(
-            [sys.executable, "-c", _BOOT, *map(os.path.abspath, sys.path), home],
+            [sys.executable, "-c", _BOOT, " ".join(modules), *map(os.path.abspath, sys.path), home],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -10,17 +10,53 @@ from importlib import import_module
 from typing import NamedTuple
 
 from pacsym.kernel.normal.normaliser import Goal
+from pacsym.kernel.normal.poly import Poly
+from pacsym.search.prove.forms import atoms, unknowns
 from pacsym.search.prove.plans import Plan
 from pacsym.search.prove.scene import Budget, Scene
+
+
+def _may_be_algebraic(goal: Goal, scene: Scene) -> bool:
+    """False if the goal needs more than the range of a function that no fact mentions."""
+    is_curve = len(goal.poly.names) == 1 and bool(scene.cloud.size)  # calculus does better there
+    named = {u for fact, _ in scene.links for u in unknowns(fact)}
+    loose = [
+        atom
+        for u in unknowns(goal.poly)
+        for atom, _ in next(iter(u.terms))
+        if atom.names and atom.kind not in ("var", "base")
+        if u not in named or (is_curve and atom.kind in ("log", "exp"))
+    ]
+    return not loose or not scene.cloud.untied(loose).refutes(goal.poly, ">=")
+
+
+def _may_be_products(goal: Goal, scene: Scene) -> bool:
+    """Two logarithms or exponentials bring a fact of their own: they rise with their arguments."""
+    rising = [atom for atom in atoms(goal.poly, "log", "exp") if len(atom.names) == 1]
+    is_ordered = len({atom.names for atom in rising}) > 1
+    return is_ordered or (bool(scene.links) and _may_be_algebraic(goal, scene))
+
+
+def _is_bounded(goal: Goal, scene: Scene) -> bool:
+    ranges = (goal.context.range(Poly.variable(name)) for name in goal.poly.names)
+    return all(None not in box[:2] for box in ranges)
+
+
+def _has_radicals(goal: Goal, scene: Scene) -> bool:
+    is_algebraic = all(atom.kind in ("var", "base") for atom, _, _ in goal.poly.parts)
+    return is_algebraic and any(u.names and not u.atom for u in unknowns(goal.poly))
 
 
 class Closer(NamedTuple):
     patience: int
     allowance: int
+    applies: Callable[[Goal, Scene], bool]
     # Its module and function. Most searches need none of them, and so load none.
     path: str
 
     def __call__(self, goal: Goal, scene: Scene, budget: Budget) -> Plan | None:
+        if not self.applies(goal, scene):
+            return None
         module, name = self.path.split(":")
         method: Callable[[Goal, Scene, Budget], Plan | None]
         method = getattr(import_module(f"{__package__}.{module}"), name)
@@ -29,12 +65,12 @@ class Closer(NamedTuple):
 
 
 CLOSERS = (
-    Closer(60, 60, "polynomial.cutting:by_cutting"),
-    Closer(90, 150, "polynomial.products:by_products"),
-    Closer(150, 2_500, "analytic.taylor:by_taylor"),
-    Closer(300, 8_000, "polynomial.cutting:by_cutting"),
-    Closer(400, 6_000, "polynomial.radicals:by_means"),
-    Closer(600, 900, "polynomial.products:by_longer_products"),
-    Closer(700, 8_000, "analytic.boxes:by_boxes"),
-    Closer(900, 4_000, "polynomial.squares:by_squares"),
+    Closer(60, 60, _may_be_algebraic, "polynomial.cutting:by_cutting"),
+    Closer(90, 150, _may_be_products, "polynomial.products:by_products"),
+    Closer(150, 2_500, _is_bounded, "analytic.taylor:by_taylor"),
+    Closer(300, 8_000, _may_be_algebraic, "polynomial.cutting:by_cutting"),
+    Closer(400, 6_000, _has_radicals, "polynomial.radicals:by_means"),
+    Closer(600, 900, _may_be_products, "polynomial.products:by_longer_products"),
+    Closer(700, 8_000, _is_bounded, "analytic.boxes:by_boxes"),
+    Closer(900, 4_000, _may_be_algebraic, "polynomial.squares:by_squares"),
 )

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from fractions import Fraction
 from math import prod
 
 from flint import fmpq
 
+from pacsym.kernel.caching import memoised
 from pacsym.kernel.normal.calculus import SMOOTH
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.factors import factor
@@ -65,6 +67,19 @@ def atoms(poly: Poly, *kinds: str) -> list[Atom]:
 
 def outer_powers(poly: Poly) -> list[tuple[Atom, Exponent]]:
     return list(dict.fromkeys(pair for monomial in poly.terms for pair in monomial))
+
+
+@memoised
+def unknowns(poly: Poly) -> list[Poly]:
+    """The atoms, and roots of atoms, of which the term is a rational function."""
+    found: dict[Poly, None] = {}
+    for monomial in poly.terms:
+        for atom, q in monomial:
+            if atom.kind == "base" and q.denominator == 1:
+                found.update(dict.fromkeys(unknowns(atom.args[0])))
+            else:
+                found[Poly.power(atom, Fraction(1, q.denominator))] = None
+    return list(found)
 
 
 def numerator(context: Context, poly: Poly) -> Poly:

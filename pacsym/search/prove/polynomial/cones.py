@@ -15,14 +15,11 @@ from operator import mul
 
 from flint import fmpq, fmpq_mat
 
-from pacsym.kernel.caching import memoised
 from pacsym.kernel.normal.context import Context, as_facts
-from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import ONE, ZERO, Atom, Poly
 from pacsym.kernel.numeric.intervals import Interval
-from pacsym.search.prove.forms import builder, numerator
+from pacsym.search.prove.forms import builder, numerator, unknowns
 from pacsym.search.prove.isolate import is_plain, roots
-from pacsym.search.prove.scene import Scene
 from pacsym.search.prove.simplex import nonnegative_solution
 
 MOST_UNKNOWNS = 7
@@ -57,33 +54,6 @@ class Cone:
 
 def coordinate(place: int) -> Poly:
     return Poly.variable(f"t{place}")
-
-
-@memoised
-def unknowns(poly: Poly) -> list[Poly]:
-    """The atoms, and roots of atoms, of which the term is a rational function."""
-    found: dict[Poly, None] = {}
-    for monomial in poly.terms:
-        for atom, q in monomial:
-            if atom.kind == "base" and q.denominator == 1:
-                found.update(dict.fromkeys(unknowns(atom.args[0])))
-            else:
-                found[Poly.power(atom, Fraction(1, q.denominator))] = None
-    return list(found)
-
-
-def may_be_algebraic(goal: Goal, scene: Scene) -> bool:
-    """False if the goal needs more than the range of a function that no fact mentions."""
-    is_curve = len(goal.poly.names) == 1 and bool(scene.cloud.size)  # calculus does better there
-    named = {u for fact, _ in scene.links for u in unknowns(fact)}
-    loose = [
-        atom
-        for u in unknowns(goal.poly)
-        for atom, _ in next(iter(u.terms))
-        if atom.names and atom.kind not in ("var", "base")
-        if u not in named or (is_curve and atom.kind in ("log", "exp"))
-    ]
-    return not loose or not scene.cloud.untied(loose).refutes(goal.poly, ">=")
 
 
 def radicand(unknown: Poly) -> tuple[Poly, int]:

@@ -15,8 +15,9 @@ from typing import NamedTuple
 
 from pacsym.kernel.normal.cones import Cell, Quotients
 from pacsym.kernel.normal.normaliser import Goal
+from pacsym.search.prove.forms import unknowns
 from pacsym.search.prove.plans import Plan
-from pacsym.search.prove.polynomial.cones import Cone, cones, may_be_algebraic, unknowns
+from pacsym.search.prove.polynomial.cones import Cone, cones
 from pacsym.search.prove.scene import Budget, Scene
 
 Cut = list[int]
@@ -26,8 +27,6 @@ _MONOMIALS_A_STEP = 40
 
 
 def by_cutting(goal: Goal, scene: Scene | None, budget: Budget) -> Plan | None:
-    if scene and not may_be_algebraic(goal, scene):
-        return None
     for cone in cones(goal.context, unknowns(goal.poly)):
         if plan := on_cone(goal, cone, budget):
             return plan

@@ -15,9 +15,8 @@ from flint import fmpq
 from pacsym.kernel.normal.context import Fact
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import ONE, ZERO, Monomial, Poly
-from pacsym.search.prove.forms import atoms
+from pacsym.search.prove.forms import atoms, unknowns
 from pacsym.search.prove.plans import Plan
-from pacsym.search.prove.polynomial.cones import may_be_algebraic, unknowns
 from pacsym.search.prove.polynomial.summands import Summand, as_sum, relevant_facts
 from pacsym.search.prove.scene import Budget, Scene
 from pacsym.search.prove.simplex import nonnegative_solution
@@ -28,7 +27,7 @@ _MOST_LINKS, _MOST_PRODUCTS, _LONGEST_PRODUCT, _LARGEST_TABLE = 14, 900, 100, 40
 def by_products(goal: Goal, scene: Scene, budget: Budget, count: int = 2) -> Plan | None:
     """With up to `count` factors in a product."""
     orders = list(_in_order(goal))
-    if len(goal.poly.text) > 400 or not (orders or (scene.links and may_be_algebraic(goal, scene))):
+    if len(goal.poly.text) > 400 or not (orders or scene.links):
         return None
     denial = -goal.poly, ">=" if goal.sign == ">" else ">"
     facts = [denial, *relevant_facts(goal, scene, _MOST_LINKS)]

@@ -17,9 +17,9 @@ from pacsym.kernel.normal.cones import Quotients
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import ONE, ZERO, Atom, Exponent, Monomial, Poly, exponent_of
-from pacsym.search.prove.forms import builder, grouped, quotient, unit
+from pacsym.search.prove.forms import builder, grouped, quotient, unit, unknowns
 from pacsym.search.prove.plans import Plan
-from pacsym.search.prove.polynomial.cones import Cone, cones, radicand, unknowns
+from pacsym.search.prove.polynomial.cones import Cone, cones, radicand
 from pacsym.search.prove.polynomial.cutting import on_cone
 from pacsym.search.prove.scene import Budget, Scene
 
@@ -37,10 +37,6 @@ class Radical:
 
 def by_means(goal: Goal, scene: Scene, budget: Budget) -> Plan | None:
     rooted = [u for u in unknowns(goal.poly) if not u.atom]
-    if not any(u.names for u in rooted) or any(
-        _is_transcendental(a) for a, _, _ in goal.poly.parts
-    ):
-        return None
     letters = [Poly.variable(name) for name in sorted(goal.poly.names)]
     for cone in _simple_cones(goal.context, letters, rooted):
         rest, radicals = _apart(goal.poly, cone)
@@ -59,10 +55,6 @@ def by_means(goal: Goal, scene: Scene, budget: Budget) -> Plan | None:
             return plan
         scene.tried.add(key)
     return None
-
-
-def _is_transcendental(atom: Atom) -> bool:
-    return atom.kind not in ("var", "base")
 
 
 def _divisor(goal: Goal, radicals: list[Radical]) -> Poly:

@@ -10,8 +10,8 @@ from math import ceil, comb, prod
 from pacsym.kernel.normal.context import Fact
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import ONE, Poly
+from pacsym.search.prove.forms import unknowns
 from pacsym.search.prove.plans import Plan
-from pacsym.search.prove.polynomial.cones import may_be_algebraic, unknowns
 from pacsym.search.prove.polynomial.summands import Summand, as_sum, relevant_facts
 from pacsym.search.prove.scene import Budget, Scene
 
@@ -24,7 +24,7 @@ def by_squares(goal: Goal, scene: Scene, budget: Budget) -> Plan | None:
         return None
     facts = relevant_facts(goal, scene, _MOST_LINKS)
     letters = list(dict.fromkeys(u for p in (goal.poly, *dict(facts)) for u in unknowns(p)))
-    if len(letters) > _MOST_UNKNOWNS or not may_be_algebraic(goal, scene):
+    if len(letters) > _MOST_UNKNOWNS:
         return None
     try:
         from pacsym.search.prove.polynomial.semidefinite import Block, decompose

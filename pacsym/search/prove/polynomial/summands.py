@@ -13,9 +13,9 @@ from flint import fmpq
 from pacsym.kernel.normal.context import Fact, as_facts
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import ONE, Poly
+from pacsym.search.prove.forms import unknowns
 from pacsym.search.prove.isolate import is_plain
 from pacsym.search.prove.plans import Plan
-from pacsym.search.prove.polynomial.cones import unknowns
 from pacsym.search.prove.scene import Scene
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from flint import fmpq
 
+from pacsym.kernel.caching import memoised
 from pacsym.kernel.errors import Rejected
 from pacsym.kernel.language.functions import RECORDS
 from pacsym.kernel.normal.context import Context
@@ -36,6 +37,7 @@ def require_smooth(normaliser: Normaliser, poly: Poly, name: str, sums: bool = F
                 normaliser.require(Poly.power(atom, 1), ">" if fractional else "!=")
 
 
+@memoised
 def derivative(poly: Poly, name: str) -> Poly:
     """The derivative, wherever `require_smooth` holds."""
     terms: list[tuple[Monomial, fmpq]] = []

@@ -60,6 +60,8 @@ class Context:
         self.axioms: set[str] = set()
         self._ranges: dict[Poly | Monomial, Interval] = {}
         self._signs: dict[Poly, frozenset[int]] = {}
+        self._assumed: dict[Fact, Context] = {}
+        self._released: dict[tuple[str, bool], Context] = {}
 
     def _copy(self, keep: Callable[[Poly], bool] = bool) -> Context:
         new = Context()
@@ -79,6 +81,11 @@ class Context:
 
     def assume(self, poly: Poly, sign: str) -> Context:
         """Those points at which `poly sign 0`."""
+        if (poly, sign) not in self._assumed:
+            self._assumed[poly, sign] = self._narrowed(poly, sign)
+        return self._assumed[poly, sign]
+
+    def _narrowed(self, poly: Poly, sign: str) -> Context:
         new = self._copy()
         new.is_empty |= not self.signs(poly).intersection(SIGNS[sign])
         scale, factors = factor(poly)
@@ -132,6 +139,11 @@ class Context:
 
     def release(self, name: str, integer: bool = False) -> Context:
         """The same values of the other variables, each with every real or integer value of this."""
+        if (name, integer) not in self._released:
+            self._released[name, integer] = self._widened(name, integer)
+        return self._released[name, integer]
+
+    def _widened(self, name: str, integer: bool) -> Context:
         new = self.without(lambda poly: name in poly.names)
         new.statement = None
         new.integers = self.integers | {name} if integer else self.integers - {name}

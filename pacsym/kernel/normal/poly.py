@@ -73,6 +73,7 @@ def check_length(values: Iterable[fmpq]) -> None:
         raise Undecided("a number is too long")
 
 
+@memoised
 def times(left: Monomial, right: Monomial) -> Monomial:
     if not left or not right:
         return left or right
@@ -96,7 +97,12 @@ class Poly:
 
     @staticmethod
     def number(value: fmpq | int) -> Poly:
-        return Poly({(): fmpq(value)})
+        return Poly._number(value.numerator, value.denominator)
+
+    @staticmethod
+    @memoised
+    def _number(top: fmpz | int, bottom: fmpz | int) -> Poly:
+        return Poly({(): fmpq(top, bottom)})
 
     @staticmethod
     @memoised
@@ -133,14 +139,21 @@ class Poly:
     def total(summands: Iterable[Poly]) -> Poly:
         return Poly.collect(term for summand in summands for term in summand.terms.items())
 
+    # The same few terms meet again and again. A result that is remembered also keeps all that has
+    # been worked out about it.
+
     def __add__(self, other: Poly | fmpq | int) -> Poly:
+        return self._plus(other if isinstance(other, Poly) else Poly.number(other))
+
+    @memoised
+    def _plus(self, other: Poly) -> Poly:
         total = dict(self.terms)
-        for monomial, c in other.terms.items() if isinstance(other, Poly) else [((), fmpq(other))]:
-            total[monomial] = total.get(monomial, 0) + c
+        for monomial, c in other.terms.items():
+            total[monomial] = total[monomial] + c if monomial in total else c
         return Poly(total)
 
     def __neg__(self) -> Poly:
-        return self * -1
+        return self._scaled(-1, 1)
 
     def __sub__(self, other: Poly | fmpq | int) -> Poly:
         return self + -other
@@ -150,17 +163,27 @@ class Poly:
             return self.scaled(other)
         if self is ONE or other is ONE:
             return other if self is ONE else self
+        return self._times(other)
+
+    @memoised
+    def _times(self, other: Poly) -> Poly:
         if len(self.terms) * len(other.terms) > 20 * limits.MONOMIALS:
             raise Undecided("a term is too large")
         pairs = other.terms.items()
         return Poly.collect((times(m, n), c * d) for m, c in self.terms.items() for n, d in pairs)
 
     def scaled(self, scale: fmpq | int) -> Poly:
+        return self if scale == 1 else self._scaled(scale.numerator, scale.denominator)
+
+    @memoised
+    def _scaled(self, top: fmpz | int, bottom: fmpz | int) -> Poly:
+        scale = fmpq(top, bottom)
         return Poly({monomial: c * scale for monomial, c in self.terms.items()})
 
     def __truediv__(self, number: fmpq | int) -> Poly:
         return self.scaled(1 / fmpq(number))
 
+    @memoised
     def __pow__(self, count: int) -> Poly:
         """The count may be negative only for a number."""
         if (value := self.value) is not None:
@@ -201,14 +224,14 @@ class Poly:
     def names(self) -> frozenset[str]:
         return frozenset().union(*(atom.names for monomial in self.terms for atom, _ in monomial))
 
-    @property
+    @cached_property
     def value(self) -> fmpq | None:
         """The rational number that this is, if it is one."""
         if len(self.terms) > 1:
             return None
         return self.terms.get(()) if self.terms else fmpq(0)
 
-    @property
+    @cached_property
     def constant(self) -> fmpq:
         return self.terms.get((), fmpq(0))
 
@@ -250,6 +273,7 @@ class Poly:
     def is_linear(self) -> bool:
         return all(len(m) == 1 and m[0][0].kind == "var" and m[0][1] == 1 for m in self.terms if m)
 
+    @memoised
     def linear_in(self, atom: Atom) -> tuple[Poly, Poly]:
         """(a, b) with self = a*atom + b. Other powers of the atom stay in b."""
         a, b = {}, {}

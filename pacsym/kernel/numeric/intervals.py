@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import compress, product
 from typing import NamedTuple
 
 from flint import arb, fmpq, fmpz
@@ -17,6 +18,9 @@ from pacsym.kernel.numeric.values import value
 
 _HUGE = fmpq(2) ** 2048
 _LARGEST, _SMALLEST = arb(2) ** 2048, arb(2) ** -2048
+_SIGN_SETS = {
+    chosen: frozenset(compress((-1, 0, 1), chosen)) for chosen in product((False, True), repeat=3)
+}
 
 
 class Interval(NamedTuple):
@@ -52,7 +56,7 @@ class Interval(NamedTuple):
         below, above = self.low is None or self.low < 0, self.high is None or self.high > 0
         from_below = below or (self.low == 0 and not self.low_open)
         from_above = above or (self.high == 0 and not self.high_open)
-        return frozenset([-1] * below + [0] * (from_below and from_above) + [1] * above)
+        return _SIGN_SETS[below, from_below and from_above, above]
 
     def meet(self, other: Interval) -> Interval:
         if other is REALS:

@@ -40,6 +40,10 @@ def explain(certificate: dict[str, Any], latex: bool = False) -> str:
         return "\n\n".join(
             f"For {f'`{claim}`' if latex else claim}:\n\n{text}" for claim, text in parts
         )
+    if "terms" in certificate:
+        from pacsym.checking.telling import prose
+
+        return prose.explain(certificate, latex)
     lemmas = {name: statement_of(c) for name, c in certificate.get("lemmas", {}).items()}
     inferences = _without_unused_facts(certificate, lemmas)
     open_proofs: list[_Proof] = []

@@ -57,7 +57,7 @@ class Search:
     # The domain of each variable that the search has named.
     domains: dict[Node, Node] = field(default_factory=dict)
     # The open goal that was left after the most progress.
-    stuck: tuple[int, Node] | None = None
+    stuck: tuple[int, Node, Context] | None = None
     progress: int = 0
     gathering: int = 0
     witnesses: dict[Node, Witness] = field(default_factory=dict)

@@ -17,7 +17,7 @@ from pacsym.search.logic.pool import pool_for
 from pacsym.search.logic.shapes import quotient, without
 from pacsym.search.logic.steps import specialised
 from pacsym.search.logic.sums import pieces
-from pacsym.search.logic.writing import Writer
+from pacsym.search.logic.writer import Writer
 from pacsym.syntax.plain import to_plain
 
 

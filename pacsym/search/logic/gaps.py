@@ -36,6 +36,7 @@ from pacsym.search.logic.lending import (
 )
 from pacsym.search.logic.outlines import Follower, Stuck
 from pacsym.search.logic.stepping import Stepper, joined, names_of
+from pacsym.search.logic.sticking import shown
 from pacsym.search.moves import Certificate, Script
 from pacsym.syntax.plain import to_plain
 
@@ -82,7 +83,7 @@ def fill(script: Script, start: int, statement: Statement, effort: float) -> Fil
     try:
         Stepper(search, script, filler, is_whole=False).run()
     except Stuck as stuck:
-        return replace(found, proofs=None, stuck=prover.shown(search, stuck.goal, False))
+        return replace(found, proofs=None, stuck=shown(search, stuck))
     except (OutOfSteps, Undecided, RecursionError):
         return replace(found, proofs=None)
     return found

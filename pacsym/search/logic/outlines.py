@@ -27,9 +27,9 @@ _NAMED_DOMAINS = {"Outcomes": OUTCOMES, "Coordinates": COORDINATES, "Reals": nod
 class Stuck(Exception):
     """The search could not fill a gap. `line` is None for the goal that the lines lead to."""
 
-    def __init__(self, goal: Node, line: Line | None = None) -> None:
+    def __init__(self, goal: Node, line: Line | None = None, context: Context | None = None) -> None:
         super().__init__(line.text if line else "")
-        self.goal, self.line = goal, line
+        self.goal, self.line, self.context = goal, line, context
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Follower:
             except OutOfSteps:
                 fact = None
             if not fact:
-                raise Stuck(claim, line)
+                raise Stuck(claim, line, context)
             facts.append(fact)
             context = context.having(fact)
         return Fact("logic", [goal, goal], facts, goal)

@@ -23,13 +23,13 @@ from pacsym.search.logic.context import SETTLE, Context, OutOfSteps, Search
 from pacsym.search.logic.facts import Fact, assume, by_logic, discharge, without_witnesses, written
 from pacsym.search.logic.goals import solve
 from pacsym.search.logic.instances import pattern_of
-from pacsym.search.logic.shapes import entries as entries_in
 from pacsym.search.logic.lemmas import always
 from pacsym.search.logic.lending import library_with, with_theorems
 from pacsym.search.logic.outlines import Follower, Reader, Stuck
+from pacsym.search.logic.shapes import entries as entries_in
 from pacsym.search.logic.simplify import simplify
+from pacsym.search.logic.sticking import shown
 from pacsym.search.logic.theorems import from_theorems
-from pacsym.search.logic.writing import Writer
 from pacsym.syntax.plain import to_plain
 
 STEPS = 12_000
@@ -65,7 +65,7 @@ def prove(
         fact = _of_claim(lent, follower, outline)
         fact, texts = with_provisos(context, follower, fact)
     except Stuck as stuck:
-        return Attempt(stuck=shown(search, stuck.goal, bool(outline)), line=stuck.line)
+        return Attempt(stuck=shown(search, stuck, is_exact=bool(outline)), line=stuck.line)
     except (OutOfSteps, Rejected, Undecided, RecursionError):
         if not provisos:
             raise
@@ -166,13 +166,3 @@ def with_provisos(context: Context, follower: Follower, fact: Fact) -> tuple[Fac
         both = fact.claim & defined.claim
         fact = without_witnesses(Fact("logic", [both, both], [fact, defined], both), 0)
     return fact, sorted(search.provisos[claim][0] for claim in left())
-
-
-def shown(search: Search, goal: Node, is_outlined: bool) -> str | None:
-    with suppress(Rejected, Undecided, RecursionError):
-        return to_plain(
-            Writer(search.signature).write(
-                goal if is_outlined or not search.stuck else search.stuck[1]
-            )
-        )
-    return None

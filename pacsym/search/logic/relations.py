@@ -56,7 +56,7 @@ def relation(context: Context, goal: Node, level: int) -> Fact | None:
     if not fact and goal is not FALSE and level == SETTLE:
         search = context.search
         if not search.stuck or search.progress > search.stuck[0]:
-            search.stuck = search.progress, goal
+            search.stuck = search.progress, goal, context
     return fact
 
 

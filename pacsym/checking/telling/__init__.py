@@ -1,0 +1,1 @@
+"""A certificate of the upper layer as a textbook would tell it."""

@@ -21,7 +21,7 @@ from pacsym.derivation.record import Record
 from pacsym.derivation.state import Premise, State
 from pacsym.derivation.steps import Line, Standing, Step, claims, compose, read_sign, weakest
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.terms import Formula
+from pacsym.kernel.language.terms import Formula, is_scalar
 from pacsym.runtime.worker import read_timeout
 from pacsym.search.moves import Move
 from pacsym.syntax.reading import as_list, read_formula, read_term
@@ -70,8 +70,11 @@ class Derivation(Lines):
         notation.refuse_calculus(*formulas, *[aim] if aim else ())
         left_out = tuple(theorems.named(name).name for name in as_list(without))
         self._first, self._record = State(notation, formulas, names, aim, left_out), Record()
-        if aim:
-            self._first.signature(aim)
+        for line in lines if not all(map(is_scalar, (*lines, *formulas))) else ():
+            is_term = not isinstance(line, Formula) and line is self._start
+            self._first.signature(
+                Formula((line, line), ("==",)) if is_term else read_condition(line)
+            )  # type: ignore[arg-type]
 
     def step(
         self,

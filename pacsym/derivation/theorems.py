@@ -23,6 +23,7 @@ from pacsym.kernel.language.terms import (
     connect,
     parameters,
     substitute,
+    subterms,
     variables,
 )
 from pacsym.search.moves import Certificate
@@ -64,10 +65,15 @@ class Theorem:
         return found
 
     def at(self, values: Mapping[str, Term]) -> tuple[Formula, Formula | None]:
-        """Its claim, and its conditions."""
+        """Its claim, and those of its conditions that a finite model could fail."""
         names = signature(self.statement)
         claim, *given = (substitute(term, values) for term in (names.claim, *names.given))
+        given = [term for term in given if not any(map(_is_about_existence, subterms(term)))]
         return Formula.of(claim), Formula.of(connect("and", *given)) if given else None
+
+
+def _is_about_existence(term: Term) -> bool:
+    return isinstance(term, App) and term.op in ("defined", "bounded")
 
 
 def _pairs(at: object) -> list[tuple[str, object]]:

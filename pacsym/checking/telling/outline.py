@@ -11,6 +11,7 @@ from pacsym.kernel.logic.meaning import COORDINATES
 from pacsym.kernel.logic.nodes import DOMAIN, FALSE, OUTCOMES, TRUE, Node
 from pacsym.kernel.logic.replay import Proved
 from pacsym.library.wide.store import UNNAMED, entries
+from pacsym.search.logic.outlines import given_that
 from pacsym.search.logic.shapes import is_disjunction, literal
 
 _DEVICES = {
@@ -25,7 +26,11 @@ _DEVICES = {
 # Routine lemmas that a reader would want to have pointed out.
 _MOVES = {
     **dict.fromkeys(("last term of a sum", "first term of a sum"), "splitting off a term"),
-    **dict.fromkeys(("last factor of a product", "first factor of a product"), "splitting off a factor"),
+    **dict.fromkeys(
+        ("last factor of a product", "first factor of a product"), "splitting off a factor"
+    ),
+    "supporting line of a convex function": "its supporting lines",
+    "supporting line of a concave function": "its supporting lines",
     "splitting a sum": "splitting the sum",
     "a term is at most the sum": "keeping one term of the sum",
     "products factor by factor": "comparing factor by factor",
@@ -57,18 +62,27 @@ class Told:
 
 class Outliner:
     def __init__(
-        self, steps: Sequence[Step], lemmas: Mapping[str, Proved], given: frozenset[Node], claim: Node
+        self,
+        steps: Sequence[Step],
+        lemmas: Mapping[str, Proved],
+        given: frozenset[Node],
+        claim: Node,
     ) -> None:
         self.lemmas, self.given, self.claim = lemmas, given, claim
         self.witnesses = witnesses(steps)
         # Between a proof and the removal of its witness, the steps say only that there is none.
-        self.carriers = {s for last in self.witnesses for s in (last, *last.used, *last.used[0].used)}
+        self.carriers = {
+            s for last in self.witnesses for s in (last, *last.used, *last.used[0].used)
+        }
+        roots = (part for part in nodes.subnodes(*(s.claim for s in steps)) if part.op == "sqrt")
+        self.radicands = {nodes.nonnegative(root.args[0]) for root in roots if not root.loose}
         self.seen: dict[Step, list[str | Node]] = {}
         self.said: set[tuple[Node, frozenset[Node]]] = set()
 
     def is_minor(self, claim: Node) -> bool:
         if not set(claim.conjuncts).isdisjoint(self.claim.conjuncts):
             return False
+        claim = nodes.conjunction(part for part in claim.conjuncts if part not in self.radicands)
         return is_routine(claim) or (is_sign(claim) and not is_sign(self.claim))
 
     def tell(self, step: Step, is_wanted: bool = False) -> Told:
@@ -85,18 +99,22 @@ class Outliner:
         for other in sorted(step.used, key=lambda other: other in self.witnesses):
             told = self.tell(other)
             whole.items += told.items
-            whole.reasons += told.reasons
+            is_for_a_pick = step.claim is FALSE and other in self.witnesses.values()
+            whole.reasons += [] if is_for_a_pick else told.reasons
         return whole
 
     def _saying(self, told: Told, kind: str, claim: Node, step: Step, **more: object) -> Told:
         if claim is TRUE or (key := (claim, step.assumptions - self.given)) in self.said:
             return told
         self.said.add(key)
-        reasons = list(dict.fromkeys(told.reasons))
+        is_plain = kind == "so" and not told.items
+        reasons = [r for r in dict.fromkeys(told.reasons) if is_plain or r != "linearity"]
         return Told([*told.items, Item(kind, claim, key[1], reasons=reasons, **more)])  # type: ignore[arg-type]
 
     def _assume(self, step: Step) -> Told:
-        return Told([], [c for c in step.claim.conjuncts if c in self.given and not self.is_minor(c)])
+        return Told(
+            [], [c for c in step.claim.conjuncts if c in self.given and not self.is_minor(c)]
+        )
 
     def _other(self, step: Step) -> Told:
         told = self._premises(step)
@@ -142,9 +160,11 @@ class Outliner:
         claim = lemma_claim(self.lemmas[name], values)
         if name.startswith(UNNAMED):
             is_rewriting = claim.op == "eq" or claim is FALSE
-            is_unsaid = self.is_minor(claim) or (is_rewriting and claim is not self.claim)
+            lemma = self.lemmas[name]
+            is_law = not lemma.statement.given and is_routine(lemma_claim(lemma, {}))
+            is_unsaid = (self.is_minor(claim) or is_rewriting or is_law) and claim is not self.claim
             return told if is_unsaid else self._saying(told, "algebra", claim, step)
-        if name in entries() and entries()[name].has("routine"):
+        if name in _MOVES or (name in entries() and entries()[name].has("routine")):
             told.reasons += [_MOVES[name]] if name in _MOVES else []
             return told
         return self._saying(told, "lemma", claim, step, name=name)
@@ -152,35 +172,42 @@ class Outliner:
     def _discharge(self, step: Step) -> Told:
         (condition,), (premise,) = step.args, step.used
         told, own = self.tell(premise), set(condition.conjuncts)
-        if any(user in self.witnesses for u in step.users for user in u.users) or _ends_a_witness(premise, self.witnesses):
+        if any(user in self.witnesses for u in step.users for user in u.users) or _ends_a_witness(
+            premise, self.witnesses
+        ):
             return told
         inside = [item for item in told.items if own & item.assumptions]
         outside = [item for item in told.items if item not in inside]
         if not any(item.kind != "pick" for item in inside):
             return Told(outside, told.reasons)
-        inside = self._closing(Told(inside, told.reasons), premise)
+        inside = self._closing(Told(inside, told.reasons), premise, condition)
         block = Item("if", condition, _needs(inside) - own, inside=inside)
         return Told([*outside, block])
 
-    def _closing(self, told: Told, last: Step) -> list[Item]:
+    def _closing(self, told: Told, last: Step, case: Node = TRUE) -> list[Item]:
         """A block ends with what it has shown."""
-        main = nodes.conjunction(c for c in last.claim.conjuncts if not self.is_minor(c))
+        claim = last.claim if case is TRUE else given_that(last.claim, case)
+        main = nodes.conjunction(c for c in claim.conjuncts if not self.is_minor(c))
         final = told.items[-1]
         if main is TRUE or final.claim is main or (final.kind == "if" and is_disjunction(main)):
             return told.items
         assumptions = last.assumptions - self.given
-        return [*told.items, Item("so", main, assumptions, reasons=list(dict.fromkeys(told.reasons)))]
+        return [
+            *told.items,
+            Item("so", main, assumptions, reasons=list(dict.fromkeys(told.reasons))),
+        ]
 
     def _generalise(self, step: Step) -> Told:
         (x, domain), (premise,) = step.args, step.used
         told, own = self.tell(premise), set(nodes.member(x, domain).conjuncts)
         inside = [item for item in told.items if x.label in _names(item)]
         if step in self.witnesses:
-            if not inside:
+            if not inside and (self.is_minor(~premise.claim) or domain is OUTCOMES):
                 return told
             holds = nodes.member(x, domain) & ~premise.claim
             pick = Item("pick", ~premise.claim, step.assumptions - self.given, about=(x, domain))
-            place = told.items.index(inside[0])
+            place = told.items.index(inside[0]) if inside else len(told.items)
+            pick.reasons = self.seen.get(self.witnesses[step], [])
             pick.assumptions = self.witnesses[step].assumptions - self.given
             for item in inside:
                 item.assumptions = item.assumptions.difference(holds.conjuncts) | pick.assumptions
@@ -201,7 +228,9 @@ class Outliner:
             return self._saying(told, "induction", main, step)
         block = blocks[-1]
         inside = list(_without_hypothesis(block.inside, block.about[0]))
-        whole = Item("induction", main, step.assumptions - self.given, about=block.about, inside=inside)
+        whole = Item(
+            "induction", main, step.assumptions - self.given, about=block.about, inside=inside
+        )
         return Told([*(item for item in told.items if item is not block), whole], told.reasons)
 
 
@@ -216,7 +245,11 @@ def _both_ways(items: list[Item]) -> list[Item]:
         equations = [_equation(a.claim, b.claim) for a, b in zip(first, second, strict=True)]
         if all(equations) and not any(item.inside for item in (*first, *second)):
             pairs = zip(first, second, equations, strict=True)
-            merged = [replace(a, claim=claim, assumptions=_needs([a, b])) for a, b, claim in pairs if claim]
+            merged = [
+                replace(a, claim=claim, assumptions=_needs([a, b]))
+                for a, b, claim in pairs
+                if claim
+            ]
             return [*items[: -2 * count], *merged]
     return items
 

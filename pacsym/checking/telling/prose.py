@@ -47,7 +47,11 @@ class _Teller:
         self.sources: dict[Node, Term] = {}
         for given in terms[1:]:
             if isinstance(given, App) and given.op in DECLARATIONS:
-                said = self.scope.declared(given) if given.op not in ("let", "lipschitz") else nodes.TRUE
+                said = (
+                    self.scope.declared(given)
+                    if given.op not in ("let", "lipschitz")
+                    else nodes.TRUE
+                )
                 self.sources |= dict.fromkeys(said.conjuncts if given.op != "iid" else (), given)
                 continue
             for part in (given, *_split(given)):
@@ -60,14 +64,21 @@ class _Teller:
         if item is self.claim:
             item = self.statement.claim
         elif isinstance(item, Node):
-            item = self.sources[item] if item in self.sources and self._value_is(item) else self.writer.write(item)
+            item = (
+                self.sources[item]
+                if item in self.sources and self._value_is(item)
+                else self.writer.write(item)
+            )
         if not isinstance(item, Formula) and isinstance(item, App) and item.op == "and":
             item = Formula.of(item)
         return f"${to_latex(item)}$" if self.latex else to_plain(item).replace(" == ", " = ")
 
     def _value_is(self, claim: Node) -> bool:
         source = self.sources[claim]
-        return not (isinstance(source, App) and source.op in DECLARATIONS) and self._value(source) is claim
+        return (
+            not (isinstance(source, App) and source.op in DECLARATIONS)
+            and self._value(source) is claim
+        )
 
     def lines(self) -> Iterator[str]:
         steps, provisos = steps_of(self.certificate, self.lemmas), self.certificate["provisos"]
@@ -86,14 +97,16 @@ class _Teller:
             yield f"- Written out, {self.math(self.claim)} follows by simplifying."
             return
         if not items or items[-1].claim is not self.claim or items[-1].inside:
-            kind = "so" if items else "alone"
-            items = [*items, Item(kind, self.claim, frozenset(), reasons=told.reasons)]
+            reasons = [reason for reason in told.reasons if not items or reason != "linearity"]
+            items = [*items, Item("so", self.claim, frozenset(), reasons=reasons)]
         yield from self._list(items, 0)
 
     def _proviso(self, text: str) -> str:
         mean, _, ranges = text.partition(" is finite")
         declared = frozenset([*self.names.functions, *self.names.lets])
-        mean, *each = (self.math(parse(part, declared)) for part in (mean, *ranges.split(" for ")[1:]))
+        mean, *each = (
+            self.math(parse(part, declared)) for part in (mean, *ranges.split(" for ")[1:])
+        )
         return f"Assume that {mean} is finite{''.join(f' for {part}' for part in each)}."
 
     def _list(self, items: Sequence[Item], depth: int) -> Iterator[str]:
@@ -120,18 +133,22 @@ class _Teller:
             case "pick":
                 x, domain = item.about
                 what = "an outcome" if domain is OUTCOMES else self._member(x, domain)
-                return f"Pick {what}{f' with {self.math(item.claim)}' * (item.claim is not nodes.TRUE)}."
+                return f"Pick {what}{f' with {self._stated(item.claim)}' * (item.claim is not nodes.TRUE)}{because}."
             case "induction":
                 sentence = f"By induction, {self._stated(item.claim)}{because}."
                 return f"{sentence} For {self._member(*item.about)}:" if item.inside else sentence
         claim = "we have a contradiction" if item.claim is FALSE else self._stated(item.claim)
         match item.kind:
             case "lemma":
-                return f"By {self._lemma(item.name)}, {claim}{because.replace(', by ', ', using ')}."
+                return (
+                    f"By {self._lemma(item.name)}, {claim}{because.replace(', by ', ', using ')}."
+                )
             case "algebra":
                 return f"By algebra, {claim}{because.replace(', by ', ', using ')}."
             case "total":
-                return f"{_totalling(item.about[0])}, {claim}{because.replace(', by ', ', using ')}."
+                return (
+                    f"{_totalling(item.about[0])}, {claim}{because.replace(', by ', ', using ')}."
+                )
         return f"{'We have' if is_first and item.claim is not FALSE else 'So'} {claim}{because}."
 
     def _stated(self, claim: Node) -> str:
@@ -152,7 +169,11 @@ class _Teller:
         name = "".join(sign for sign in name if sign.isalnum() or sign in " ,-'")
         if name[:1].isupper():
             return name
-        return f"the {name}" if name.endswith(("bound", "inequality", "series", "theorem", "rule")) else f'the lemma "{name}"'
+        return (
+            f"the {name}"
+            if name.endswith(("bound", "inequality", "series", "theorem", "rule"))
+            else f'the lemma "{name}"'
+        )
 
     def _member(self, x: Node, domain: Node) -> str:
         if domain is REALS:
@@ -178,7 +199,9 @@ class _Teller:
 
 def _totalling(domain: Node) -> str:
     words = {"Outcomes": "Taking expectations", "interval": "Integrating"}
-    return "Summing over the coordinates" if domain is COORDINATES else words.get(domain.op, "Summing")
+    return (
+        "Summing over the coordinates" if domain is COORDINATES else words.get(domain.op, "Summing")
+    )
 
 
 def _split(term: Term) -> Iterator[Term]:

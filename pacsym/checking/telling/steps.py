@@ -30,7 +30,9 @@ class Step:
 
 def steps_of(certificate: Mapping[str, Any], lemmas: Mapping[str, Proved]) -> list[Step]:
     steps: list[Step] = []
-    for written, (args, proved) in zip(certificate["steps"], walk(certificate, lemmas), strict=True):
+    for written, (args, proved) in zip(
+        certificate["steps"], walk(certificate, lemmas), strict=True
+    ):
         used = [steps[place] for place in written["from"]]
         steps.append(step := Step(written["rule"], args, proved.claim, proved.assumptions, used))
         for other in used:
@@ -51,9 +53,11 @@ def is_routine(claim: Node) -> bool:
     if claim.op in ("integrable", "integer", "in", "independent") or claim is TRUE:
         return True
     if is_existential(claim):
-        return claim.args[0].args[1].args[0] is FALSE or (not claim.loose and bool(is_bounded(claim)))
+        return claim.args[0].args[1].args[0] is FALSE or (
+            not claim.loose and bool(is_bounded(claim))
+        )
     if is_disjunction(claim):
-        return all(is_routine(~case) or is_routine(case) for case in claim.args[0].args)
+        return all(is_routine(~c) or (is_routine(c) and c.op != "not") for c in claim.args[0].args)
     term, sign = literal(claim) or (None, "")
     if term is None:
         return False
@@ -71,6 +75,8 @@ def is_sign(claim: Node) -> bool:
     if term is None or ">" not in sign:
         return False
     monomials = [monomial for monomial, _ in term.terms if monomial is not nodes.ONE]
+    if any(f.op == "sum" and f.args[1].args[0].op == "+" for m in monomials for f in m.factors):
+        return False
     is_simple = not any(part.op in (*BINDERS, "exp", "log") for part in parts(term))
     return len(monomials) == 1 and (term.op != "+" or len(term.args) == 1 or is_simple)
 

@@ -32,7 +32,19 @@ from pacsym.search.logic.matching import is_open, matches
 from pacsym.search.logic.outlines import Reader
 from pacsym.search.logic.shapes import cofactor, size
 
-_WHOLES = (*MOMENTS, "norm", "dot", "sum", "minimum", "integral", "ind", "exp", "log", "sqrt", *SIGNS)
+_WHOLES = (
+    *MOMENTS,
+    "norm",
+    "dot",
+    "sum",
+    "minimum",
+    "integral",
+    "ind",
+    "exp",
+    "log",
+    "sqrt",
+    *SIGNS,
+)
 _OUTCOME = nodes.symbol("?outcome'")
 
 
@@ -55,18 +67,26 @@ def forms_of(names: Signature, terms: Iterable[Term]) -> list[Form]:
     """The largest first, and of two that are alike a defined name first."""
     heads = [_head(name, value) for name, value in names.lets.items()]
     parts = [part for term in terms for part in _parts(term, frozenset())]
-    parts += [(app("pow", t, number(2)), b) for t, b in parts if isinstance(t, App) and t.op == "norm"]
+    parts += [
+        (app("pow", t, number(2)), b) for t, b in parts if isinstance(t, App) and t.op == "norm"
+    ]
     scratch, found = deepcopy(names), dict[Node, Form]()
     for term, bound in (*heads, *parts):
         with suppress(InputError, Rejected, Undecided):
             plain = scratch.expand(term)
-            free = [name for name in variables(plain) if name in bound or name not in names.arguments]
+            free = [
+                name for name in variables(plain) if name in bound or name not in names.arguments
+            ]
             free = [name for name in free if name in bound or name not in names.sorts]
             if _has_a_sort(scratch, plain, free):
                 values = {name: nodes.symbol(f"?{name}") for name in free}
                 node = Reader(scratch, values, {}, (_OUTCOME,)).value(plain)
                 has_mean = any(isinstance(t, App) and t.op in MOMENTS for t in subterms(plain))
-                if node.op not in ("at", "holds") and node.names and node.names >= {f"?{x}" for x in free}:
+                if (
+                    node.op not in ("at", "holds")
+                    and node.names
+                    and node.names >= {f"?{x}" for x in free}
+                ):
                     found.setdefault(node, Form(term, node, has_mean))
     return sorted(found.values(), key=lambda form: -size(form.node))
 
@@ -104,7 +124,9 @@ def _at_values(form: Form, part: Node, target: Node, outcome: Node | None) -> It
         for values in matches(part, target, known):
             own = {name[1:]: x for name, x in values.items() if name != _OUTCOME.label}
             # Under the form's own E, a random value would be read at another outcome.
-            is_caught = form.has_mean and outcome and any(outcome.names <= x.names for x in own.values())
+            is_caught = (
+                form.has_mean and outcome and any(outcome.names <= x.names for x in own.values())
+            )
             if not is_caught and not is_open(node := nodes.replace(form.node, values)):
                 yield Found(form.term, own, node, ONE)
 
@@ -112,7 +134,13 @@ def _at_values(form: Form, part: Node, target: Node, outcome: Node | None) -> It
 def as_a_whole(forms: Iterable[Form], node: Node, outcome: Node | None) -> Found | None:
     alike = (form for form in forms if form.node.op == node.op and _may_fit(form, node))
     found = (one for form in alike for one in _at_values(form, form.node, node, outcome))
-    return next((one for one in found if one.node is node), None)
+    # With any value for k, `J == k` is every equation.
+    plain = (
+        one
+        for one in found
+        if all(len(list(x.terms)) < 3 and size(x) < 6 for x in one.values.values())
+    )
+    return next((one for one in plain if one.node is node), None)
 
 
 def within(forms: Iterable[Form], term: Node, outcome: Node | None) -> Found | None:

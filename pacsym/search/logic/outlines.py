@@ -27,7 +27,9 @@ _NAMED_DOMAINS = {"Outcomes": OUTCOMES, "Coordinates": COORDINATES, "Reals": nod
 class Stuck(Exception):
     """The search could not fill a gap. `line` is None for the goal that the lines lead to."""
 
-    def __init__(self, goal: Node, line: Line | None = None, context: Context | None = None) -> None:
+    def __init__(
+        self, goal: Node, line: Line | None = None, context: Context | None = None
+    ) -> None:
         super().__init__(line.text if line else "")
         self.goal, self.line, self.context = goal, line, context
 

@@ -132,7 +132,9 @@ class Writer:
         scale = max(term.terms, key=lambda pair: self._size(pair[0]))[1] if term.names else 1
         smaller, larger = (side * (1 / abs(fmpq(scale))) for side in (larger - term, larger))
         left, right = (self._sum(side) for side in (smaller, larger))
-        is_simple = sign in ("==", "!=") or not any(part.op in BINDERS or part.label[:1] == "=" for part in parts(smaller))
+        is_simple = sign in ("==", "!=") or not any(
+            part.op in BINDERS or part.label[:1] == "=" for part in parts(smaller)
+        )
         if is_simple and self._size(smaller) < self._size(larger):
             return app(sign, right, left)
         return app(TURNED[sign], left, right)
@@ -154,7 +156,10 @@ class Writer:
     def _sum(self, term: Node) -> Term:
         if term.op == "+" and 2 < len(term.weights) < 30 and term.names:
             scale, factors = factored(term)
-            if len(long := [f for f, _ in factors if f.op == "+"]) == 1 and (count := dict(factors)[long[0]]) > 1:
+            if (
+                len(long := [f for f, _ in factors if f.op == "+"]) == 1
+                and (count := dict(factors)[long[0]]) > 1
+            ):
                 base = -long[0] if _is_negative(long[0]) and not count % 2 else long[0]
                 power = self._standing_for(app("pow", self._sum(base), number(count)))
                 rest = nodes.product(f for f, n in factors for _ in range(n) if f is not long[0])
@@ -180,7 +185,7 @@ class Writer:
         if len(pieces) > 1 and (inner := self._inner(combined(pieces))):
             term = rest + self._standing_for(inner)
         for atom in dict.fromkeys(atom for monomial, _ in term.terms for atom in monomial.factors):
-            if atom.op == "inv" and atom.args[0].op == "+":
+            if atom.op == "inv" and atom.args[0].args:
                 sign = -1 if _is_negative(below := atom.args[0]) else 1
                 whole = self._standing_for(self._write(below * sign))
                 term = _replaced(term, atom, nodes.inverse(whole) * sign)
@@ -188,13 +193,19 @@ class Writer:
             turned = self._turned(atom)
             new = _replaced(term, atom, turned) if turned else term
             is_shorter = len(list(new.terms)) < len(list(term.terms))
-            term = new if is_shorter or (turned and turned.op == "+" and len(turned.args) == 1) else term
+            term = (
+                new
+                if is_shorter or (turned and turned.op == "+" and len(turned.args) == 1)
+                else term
+            )
         return term
 
     def _turned(self, atom: Node) -> Node | None:
         """Its value by a minimum, by the opposite event, or by a mean without a minus sign."""
         match atom.op, atom.args:
-            case "sup", (domain, body) if domain.kind == nodes.NUMBER and _is_negative(body.args[0]):
+            case "sup", (domain, body) if domain.kind == nodes.NUMBER and _is_negative(
+                body.args[0]
+            ):
                 return -self._standing_for(self._binder("minimum", domain, _negated(body)))
             case "ind", (test,) if test.op == "all":
                 return ONE - self._standing_for(app("ind", self._write(~test)))
@@ -216,7 +227,9 @@ class Writer:
         if len(split) != 2 or not all(self._is_vector(vector, along) for vector in split):
             return None
         signs = [-1 if _is_negative(vector) else 1 for vector in split]
-        first, second = (self._vector(v * sign, along) for v, sign in zip(split, signs, strict=True))
+        first, second = (
+            self._vector(v * sign, along) for v, sign in zip(split, signs, strict=True)
+        )
         square = app("pow", app("norm", first), number(2))
         inner = self._standing_for(square if first == second else app("dot", first, second))
         rest = nodes.product(f for f, n in factors for _ in range(n) if f not in split)
@@ -275,7 +288,9 @@ class Writer:
 
     def _binder(self, kind: str, domain: Node, body: Node) -> Term:
         self._opened += 1
-        stem = {"interval": "x", "subsets": "S", "at": "h", "Outcomes": "outcome"}.get(domain.op, "i")
+        stem = {"interval": "x", "subsets": "S", "at": "h", "Outcomes": "outcome"}.get(
+            domain.op, "i"
+        )
         label = f"{'coordinate' if domain is COORDINATES else stem}'w{self._opened}"
         inside = body(x := nodes.symbol(label))
         if domain is OUTCOMES and kind == "sum":
@@ -288,6 +303,12 @@ class Writer:
             return self._vector(inside, x)
         if inside is ONE and kind == "sum" and domain.kind == nodes.NUMBER:
             return app("card", self._write(domain))
+        if (
+            domain.kind == nodes.NUMBER
+            and (kind, inside) in (("all", FALSE), ("any", TRUE))
+            and self.tidy
+        ):
+            return app("==" if kind == "all" else ">", app("card", self._write(domain)), number(0))
         for name in sorted((domain.names | inside.names) - {label}):
             if name != COORDINATES.label and nodes.symbol(name) not in self._outcomes:
                 self.name(name)
@@ -327,7 +348,9 @@ def _is_negative(term: Node) -> bool:
 
 def _replaced(term: Node, atom: Node, value: Node) -> Node:
     """Only where the atom is a factor of a monomial."""
-    products = (nodes.product(value if f is atom else f for f in m.factors) * c for m, c in term.terms)
+    products = (
+        nodes.product(value if f is atom else f for f in m.factors) * c for m, c in term.terms
+    )
     return sum(products, ZERO)
 
 

@@ -12,6 +12,7 @@ from pacsym.kernel.logic.nodes import ONE, ZERO, Node
 from pacsym.search.logic.bounds import bounds_in, direction
 from pacsym.search.logic.context import SETTLE, Context, remembered
 from pacsym.search.logic.facts import Fact, part
+from pacsym.search.logic.instances import members
 from pacsym.search.logic.lemmas import applied, cost, matching
 from pacsym.search.logic.lifting import summed
 from pacsym.search.logic.pool import pool_for, simplified
@@ -19,6 +20,7 @@ from pacsym.search.logic.pruning import is_refuted
 from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import (
     BINDERS,
+    entries,
     is_constant,
     literal,
     outer_parts,
@@ -79,8 +81,23 @@ def _bounds(context: Context, atom: Node, side: int, goal: Node) -> Iterator[Bou
     tangent = _TANGENTS.get((atom.op, side))
     if tangent and (below := context.cite(law(*tangent), x=atom.args[0])):
         yield from within(below)
+    if atom.op == "sum" and side < 0:
+        yield from (bound for fact in _one_term(context, atom, goal) for bound in within(fact))
     if atom.op == "sum":
         yield from _termwise(context, atom, side)
+
+
+def _one_term(context: Context, atom: Node, goal: Node) -> Iterator[Fact]:
+    """A sum is at least its term at a member that the goal speaks of, or at a witness."""
+    domain, body = atom.args
+    for k in members(context, domain) if domain.kind == nodes.NUMBER else ():
+        is_witness = k in context.search.domains and k not in context.locals
+        if is_witness or not set(entries(body(k))).isdisjoint(
+            set(entries(goal)) - set(entries(atom))
+        ):
+            yield from filter(
+                None, [context.cite("a term is at most the sum", SETTLE, H=domain, a=body, k=k)]
+            )
 
 
 def _termwise(context: Context, atom: Node, side: int) -> Iterator[Bound]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import FALSE, ZERO, Node
-from pacsym.search.logic import chaining, induction, lending, lifting, ranges
+from pacsym.search.logic import chaining, induction, lending, lifting, ranges, squaring
 from pacsym.search.logic.arithmetic import antisymmetry, by_arithmetic, by_factors
 from pacsym.search.logic.context import GLANCE, SETTLE, Context, remembered
 from pacsym.search.logic.equations import rules_of
@@ -18,12 +18,12 @@ from pacsym.search.logic.shapes import (
     combined,
     factored,
     is_disjunction,
-    sums_over,
     literal,
     outer_parts,
     parts,
     positive,
     size,
+    sums_over,
     unknowns,
 )
 from pacsym.search.logic.steps import by_cases, carried, split
@@ -293,6 +293,7 @@ def _from_a_fact(context: Context, goal: Node, level: int) -> Fact | None:
 TACTICS: list[tuple[int, Tactic]] = [
     (1, lending.by_lent_lemma),
     (2, _aligned),
+    (2, squaring.with_squared_facts),
     (2, chaining.by_bound),
     (2, chaining.with_lemmas),
     (2, _with_summed_givens),

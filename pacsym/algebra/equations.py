@@ -34,15 +34,42 @@ from pacsym.algebra.calculus import unfold
 from pacsym.algebra.factoring import factored
 from pacsym.algebra.oracle import Oracle, Renamed
 from pacsym.algebra.parts import Part, Stuck, apart, fresh, join, mentions, split
-from pacsym.kernel.language.terms import App, Term, Var, app, number, substitute, subterms
+from pacsym.algebra.simplify import length
+from pacsym.kernel.language.functions import NAMED
+from pacsym.kernel.language.terms import (
+    App,
+    Term,
+    Var,
+    app,
+    number,
+    substitute,
+    subterms,
+    variables,
+)
 
-_MOST_EQUATIONS = 150
-_DEEPEST = 9
+_MOST_EQUATIONS = 60
+_DEEPEST = 8
+_LONGEST = 260
 
 
 def roots(term: Term, x: Var, oracle: Oracle) -> list[Term]:
     """Where the term may be 0, in closed form. Lambert's W counts as one."""
-    return _Equation(x, oracle, [_MOST_EQUATIONS], ()).roots(tidy(unfold(term)))
+    term = tidy(unfold(term))
+    found = _Equation(x, oracle, [_MOST_EQUATIONS], ()).roots(term)
+    if not mentions(term, x) or not _has_function(term, x):
+        return found
+    guesses = [ZERO, ONE, HALF, *(Var(name) for name in variables(term) if name != x.name)]
+    for part in () if found else dict.fromkeys(subterms(term)):
+        if isinstance(part, App) and part.op == "exp" and mentions(part, x):
+            guesses += _Equation(x, oracle, [8], ()).roots(add(part.args[0], log(TWO)))
+    new = (guess for guess in guesses if all(not oracle.same(guess, root) for root in found))
+    return [*found, *(g for g in new if oracle.sign(substitute(term, {x.name: g})) == 0)]
+
+
+def _has_function(term: Term, x: Var) -> bool:
+    """Whether it is more than a polynomial, so that a root may be seen that no method finds."""
+    calls = (part for part in subterms(term) if isinstance(part, App) and part.op in NAMED)
+    return any(mentions(call, x) for call in calls)
 
 
 def branches(term: Term, x: Var) -> list[Term]:
@@ -73,7 +100,7 @@ class _Equation:
 
     def roots(self, term: Term) -> list[Term]:
         self.budget[0] -= 1
-        is_spent = self.budget[0] < 0 or len(self.open) > _DEEPEST
+        is_spent = self.budget[0] < 0 or len(self.open) > _DEEPEST or length(term) > _LONGEST
         if is_spent or term in self.open or not mentions(term, self.x):
             return []
         inner = _Equation(self.x, self.oracle, self.budget, (*self.open, term))
@@ -91,9 +118,9 @@ class _Equation:
             return [root for piece in pieces[:16] for root in self.roots(piece)]
         methods: tuple[Callable[[Term], list[Term]], ...] = (
             self._in_one_place,
+            self._logarithms,
             self._few_parts,
             self._lambert,
-            self._logarithms,
             self._by_factors,
             self._by_substitution,
             self._by_squaring,
@@ -122,7 +149,8 @@ class _Equation:
     def _product_equal(self, varying: Term, level: Term) -> list[Term]:
         found = factors(varying)[1]
         if len(found) != 1:
-            if self.oracle.sign(level) == -1:
+            # The logarithm of a logarithm is no easier.
+            if self.oracle.sign(level) == -1 or any(_has_function(base, self.x) for base in found):
                 return []
             logs = (multiply(q, log(base)) for base, q in found.items())
             return self.roots(subtract(add(*logs), log(level)))
@@ -157,6 +185,7 @@ class _Equation:
             level = negate(divide(parts[low].coefficient, parts[high].coefficient))
             ratio = divide(shapes[high], shapes[low])
             is_algebraic = all(part.rate == ZERO for part in parts) and len(factors(ratio)[1]) > 1
+            is_algebraic &= "log" not in repr(ratio)
             found = self._by_factors(term) or self._by_squaring(term) if is_algebraic else []
             return [*at_zero, *(found or self._product_equal(ratio, level))]
         for low, middle, high in permutations(range(3)) if len(parts) == 3 else ():
@@ -167,6 +196,8 @@ class _Equation:
                     a, b, c = map(negate, (a, b, c))
                 gap = power(subtract(power(b, TWO), multiply(number(4), a, c)), HALF)
                 levels = (divide(subtract(g, b), multiply(TWO, a)) for g in (negate(gap), gap))
+                if self.oracle.sign(a) is None:  # this form has no hole where a is 0
+                    levels = (divide(multiply(TWO, c), subtract(g, b)) for g in (negate(gap), gap))
                 return [*at_zero, *(r for v in levels for r in self._product_equal(step, v))]
         return []
 

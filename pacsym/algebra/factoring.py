@@ -4,20 +4,27 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from pacsym.algebra.arithmetic import is_sum, product, tidy
-from pacsym.algebra.oracle import Oracle
+from pacsym.algebra.arithmetic import is_sum, product, replaced, tidy
+from pacsym.algebra.oracle import Oracle, Renamed
+from pacsym.algebra.parts import fresh
 from pacsym.kernel.errors import InputError, Rejected, Undecided
-from pacsym.kernel.language.terms import Term, Var, number, subterms
+from pacsym.kernel.language.terms import App, Term, Var, number, substitute, subterms
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.factors import factor
 from pacsym.kernel.normal.normaliser import Normaliser
 from pacsym.syntax.readable import as_term
 
 _LONGEST = 3_000
+# The normal form would write these with abs and floor, which reads no better.
+_OPAQUE = ("max", "min", "ceil")
 
 
 def factored(term: Term, oracle: Oracle) -> Term:
     """The term over one denominator, as a product of irreducible factors; or else as it was."""
+    if kink := next((p for p in subterms(term) if isinstance(p, App) and p.op in _OPAQUE), None):
+        letter = fresh("k", term)
+        inner = factored(replaced(term, kink, letter), Renamed(oracle, letter.name, kink))
+        return tidy(substitute(inner, {letter.name: kink}))
     try:
         normaliser = Normaliser(Context())
         for part in dict.fromkeys(reversed(list(subterms(term)))):

@@ -18,6 +18,11 @@ MIRRORED = {"<": ">", "<=": ">=", ">=": "<=", ">": "<"}
 _NEGATED = {"<": ">=", "<=": ">", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
 
 
+def essence(relation: Relation) -> tuple[Term, str]:
+    """The same for `0 < p` and `p > 0`."""
+    return excess(relation), relation.sign.replace("<", ">")
+
+
 def negation(relation: Relation) -> Relation:
     return Relation(relation.left, _NEGATED[relation.sign], relation.right)
 

@@ -45,6 +45,8 @@ _WEIGHTS = {"mul": 0, "div": 1, "pow": 1, "neg": 2, "add": 3, "sub": 3, "lambert
 # Past this length a term is only tidied: no form of it would be fit to read.
 _LONGEST = 700
 _HIGHEST_ROOT = 12
+# The total length of the sums that are rearranged, in one call.
+_BUDGET = 2_500
 
 
 @memoised
@@ -74,6 +76,7 @@ class _Simplifier:
         self.oracle = oracle
         self._best: dict[Term, Term] = {}
         self._gathered: dict[Term, Term] = {}
+        self._budget: float = _BUDGET
 
     def best(self, term: Term) -> Term:
         if not isinstance(term, App) or rational(term) is not None:
@@ -93,7 +96,14 @@ class _Simplifier:
         """A negative factor, such as `p - 1` or `log(delta)`, reads worse than its opposite."""
         bases = {base for part in subterms(term) if is_product(part) for base in factors(part)[1]}
         turnable = (b for b in bases if isinstance(b, App) and b.op in ("log", "add", "sub"))
-        return length(term) + 2.5 * sum(self.oracle.sign(base) == -1 for base in turnable)
+        cost = length(term) + 2.5 * sum(self.oracle.sign(base) == -1 for base in turnable)
+        for part in subterms(term):
+            match part:
+                case App("div", (_, bottom)) if self.oracle.sign(bottom) is None:
+                    cost += 40  # it may have a hole that the other forms lack
+                case App("exp", (inner,)) if "lambertw" in repr(inner):
+                    cost += 8
+        return cost
 
     # Taking apart.
 
@@ -144,10 +154,12 @@ class _Simplifier:
         for part in summands(expand(exponent)):
             scale, found = factors(part)
             match list(found.items()):
-                case [(App("lambertw", (z, _)) as w, q)] if q == ONE and scale.denominator == 1:
+                case [(App("lambertw", (z, _)) as w, q)] if q == ONE:
                     is_safe = self.oracle.same(app("exp", w), app("div", z, w))
                     is_safe = is_safe and bool(self.oracle.sign(z))
-                    pieces.append(power(divide(z, w), number(scale)) if is_safe else exp(part))
+                    pieces.append(
+                        self._raised(divide(z, w), number(scale)) if is_safe else exp(part)
+                    )
                 case _:
                     pieces.append(exp(part))
         return multiply(*pieces)
@@ -184,7 +196,10 @@ class _Simplifier:
 
     def _sums(self, term: Term) -> Iterator[Term]:
         parts = summands(term)
+        self._budget -= length(term)
         yield self._added(parts)
+        if self._budget < 0:
+            return
         if (shared := _shared(parts)) != ONE:
             yield multiply(self.gather(shared), self.gather(distribute(divide(ONE, shared), term)))
         if (wide := expand(term)) != term and length(wide) < 3 * length(term):
@@ -243,7 +258,7 @@ class _Simplifier:
         for form in self._under_one_power(plain):
             yield from self._under_one_root(form)
         for base, exponent in factors(plain)[1].items():
-            if exponent == ONE and is_sum(base):
+            if exponent == ONE and is_sum(base) and self._budget > 0:
                 yield self.gather(distribute(divide(plain, base), base))
                 if looks_negative(plain):
                     yield multiply(negate(divide(plain, base)), negate(base))
@@ -261,13 +276,17 @@ class _Simplifier:
         for chosen in list(dict.fromkeys(symbolic.values()))[:4] if len(symbolic) > 1 else ():
             chosen = self.best(negate(chosen)) if self.oracle.sign(chosen) == -1 else chosen
             ratios = {base: self.best(divide(q, chosen)) for base, q in symbolic.items()}
-            inside = {b: q for b, q in ratios.items() if length(q) < length(symbolic[b]) + 1}
+            inside = {
+                b: q
+                for b, q in ratios.items()
+                if length(q) <= length(symbolic[b]) and not _divides(q)
+            }
             if len(inside) > 1:
                 rest = [pair for pair in found.items() if pair[0] not in inside]
                 yield product(coefficient, [*rest, (product(Fraction(1), inside.items()), chosen)])
 
     def _under_one_root(self, term: Term) -> Iterator[Term]:
-        """`2*sqrt(T*log(N))` for `2*sqrt(T)*sqrt(log(N))`, with the numbers where they read best."""
+        """`2*sqrt(T*log(N))` for `2*sqrt(T)*sqrt(log(N))`. Numbers go where they read best."""
         coefficient, found = factors(term)
         roots = {b: w for b, q in found.items() if (w := rational(q)) and w.denominator > 1}
         degree = math.lcm(*(whole.denominator for whole in roots.values()))
@@ -292,14 +311,21 @@ class _Simplifier:
         for front in dict.fromkeys(outside):
             radicand = product(scale / front**degree, inside)
             front *= 1 if coefficient > 0 else -1
-            yield product(front, [*rest, (radicand, number(Fraction(1, degree)))])
-            if _looks_inverted(radicand):
-                yield product(front, [*rest, (divide(ONE, radicand), number(Fraction(-1, degree)))])
+            side = -1 if _looks_inverted(radicand) else 1
+            yield product(
+                front, [*rest, (power(radicand, number(side)), number(Fraction(side, degree)))]
+            )
         yield term
 
 
+def _divides(term: Term) -> bool:
+    quotients = (part for part in subterms(term) if isinstance(part, App) and part.op == "div")
+    return any(variables(part.args[1]) for part in quotients)
+
+
 def _looks_inverted(term: Term) -> bool:
-    return all(map(looks_negative, factors(term)[1].values()))
+    coefficient, found = factors(term)
+    return coefficient.numerator == 1 and all(map(looks_negative, found.values()))
 
 
 def _awkward(base: Term, exponent: Term) -> tuple[Term, Term]:

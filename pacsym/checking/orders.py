@@ -1,4 +1,4 @@
-"""Claims with O, Omega or Theta: the order of the searches, and the replay of their certificates."""
+"""Claims with O, Omega or Theta: the order of the searches, and the replay of their evidence."""
 
 from __future__ import annotations
 

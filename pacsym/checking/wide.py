@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -97,4 +98,6 @@ class WideStages:
 def _outline(hints: Hints) -> list[Line]:
     """Bounds are proved in turn, and then the claim in each of the cases."""
     bounds = [Line("have", to_plain(bound)) for bound in hints.bounds]
+    texts = ((c, {x: to_plain(t) for x, t in values.items()}) for c, values in hints.applications)
+    bounds[:0] = [Line("apply", json.dumps(pair)) for pair in texts]
     return [*hints.outline, *bounds, *(Line("case", to_plain(case)) for case in hints.cases)]

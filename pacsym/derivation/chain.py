@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import Any, Self
@@ -11,6 +11,7 @@ import sympy
 
 from pacsym.checking import Verdict
 from pacsym.derivation import theorems
+from pacsym.derivation.applying import Result, offered
 from pacsym.derivation.draft import Draft
 from pacsym.derivation.establishing import Loan, establish
 from pacsym.derivation.gluing import Conclusion
@@ -100,6 +101,23 @@ class Derivation(Lines):
             return _linked(draft)
 
         return self._add(("step", sign, line), (reason, using, condition), make)
+
+    def by(self, verb: Callable[..., Result], *args: object, **options: object) -> Self:
+        """Add the step that `minimize`, `maximize`, `rate` or `solve` finds from the last line.
+
+        The other arguments are the verb's own, as in `by(minimize, "eta")` and
+        `by(solve, "R", implied=True)`. A choice of a parameter joins the givens.
+        """
+
+        def make() -> Draft:
+            offer = offered(verb, args, options, self._lines, self._state)
+            draft = self._link(offer.sign, offer.line, offer.reason)
+            draft.state = replace(draft.state, given=(*draft.state.given, *offer.given))
+            for claim, premises in claims(draft.before, draft.sign, draft.line):
+                establish(draft, claim, premises, list(offer.proofs))
+            return _linked(draft)
+
+        return self._add(("by", verb, args), (options,), make)
 
     def cited(self, sign: str, line: object, reason: str) -> Self:
         """Add a step that is taken on trust, such as a union bound. The reason says which."""

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from pacsym.kernel.language.parser import parse_formula
-from pacsym.kernel.language.terms import Formula, Statement, Term, substitute
+from pacsym.kernel.language.terms import Statement, Term, substitute
 from pacsym.library.store import stated
 from pacsym.search.hints import Application, Fork, Hints
 
@@ -24,16 +24,12 @@ class Lemma:
     """A general fact behind a step, in letters of its own, and what they stand for here."""
 
     statement: Statement
-    # Intermediate bounds for its proof.
-    hints: tuple[Formula, ...] = ()
     values: tuple[tuple[str, Term], ...] = ()
 
     @classmethod
-    def of(
-        cls, claim: str, *given: str, integers: tuple[str, ...] = (), hints: tuple[str, ...] = ()
-    ) -> Lemma:
+    def of(cls, claim: str, *given: str, integers: tuple[str, ...] = ()) -> Lemma:
         statement = Statement(parse_formula(claim), tuple(map(parse_formula, given)), integers)
-        return cls(statement, tuple(map(parse_formula, hints)))
+        return cls(statement)
 
     def at(self, **values: Term) -> Lemma:
         return replace(self, values=tuple(values.items()))
@@ -43,14 +39,13 @@ def propose(
     statement: Statement,
     lemmas: Sequence[Application],
     effort: float,
-    bounds: tuple[Formula, ...] = (),
     fork: Fork | None = None,
 ) -> dict[str, Any] | None:
     """A certificate that is yet to be replayed, on its own or inside another."""
     from pacsym.search.prove.prover import prove
 
     try:
-        hints = Hints(bounds=bounds, applications=tuple(lemmas), fork=fork)
+        hints = Hints(applications=tuple(lemmas), fork=fork)
         return prove(statement, hints, effort=effort, library=not lemmas).certificate
     except MemoryError:
         raise
@@ -59,15 +54,15 @@ def propose(
 
 
 def applied(lemma: Lemma) -> list[Application]:
-    """The lemma, ready for use; nothing if it could not be proved."""
+    """The lemma, from the library or else proved now; nothing if that fails."""
     values = dict(lemma.values)
     if found := stated(lemma.statement):
         entry, letters = found
         return [(entry.certificate, {k: substitute(v, values) for k, v in letters.items()})]
-    certificate = _general_proof(lemma.statement, lemma.hints)
+    certificate = _general_proof(lemma.statement)
     return [(certificate, values)] if certificate else []
 
 
 @lru_cache(maxsize=256)
-def _general_proof(statement: Statement, hints: tuple[Formula, ...]) -> dict[str, Any] | None:
-    return propose(statement, (), _STUDY, hints)
+def _general_proof(statement: Statement) -> dict[str, Any] | None:
+    return propose(statement, (), _STUDY)

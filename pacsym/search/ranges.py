@@ -20,8 +20,8 @@ from pacsym.search.refute.estimate import Values
 from pacsym.search.setting import Setting
 from pacsym.search.survey import allows, compiled, sign_of
 
-# Doubly logarithmic: the last is within exp(-74) of an end, or beyond exp(74).
-_POSITIONS = [k / 6 for k in range(-30, 31)]
+# Doubly logarithmic: the last is within exp(-200) of an end, or beyond exp(200).
+_POSITIONS = [-6, -5.5, *(k / 6 for k in range(-30, 31)), 5.5, 6]
 
 
 @dataclass(frozen=True)

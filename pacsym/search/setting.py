@@ -7,9 +7,22 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from pacsym.algebra.arithmetic import ZERO
-from pacsym.algebra.relations import as_formula, negation
-from pacsym.kernel.language.terms import Formula, Relation, Statement, Term, Var, variables
+from pacsym.algebra.arithmetic import ZERO, replaced
+from pacsym.algebra.equations import roots
+from pacsym.algebra.oracle import Renamed
+from pacsym.algebra.parts import fresh
+from pacsym.algebra.relations import as_formula, calls, is_strict, negation
+from pacsym.kernel.language.terms import (
+    Formula,
+    Relation,
+    Statement,
+    Term,
+    Var,
+    app,
+    number,
+    variables,
+)
+from pacsym.library.store import lemmas
 from pacsym.search.arguments import GLANCE, LOOK, propose
 from pacsym.search.hints import Application, Fork, Hints
 from pacsym.search.survey import FAR, NEAR, Survey
@@ -86,11 +99,33 @@ class Setting:
         effort: float = LOOK,
         fork: Fork | None = None,
     ) -> Proof | None:
-        statement, lemmas = self.statement(claim), _applications(using)
-        if not lemmas and fork is None:
-            return _alone(statement, effort)
-        certificate = propose(statement, lemmas, effort, fork=fork)
+        statement, cited = self.statement(claim), _applications(using)
+        if not cited and fork is None:
+            return self._by_lambert(claim, effort) or _alone(statement, effort)
+        certificate = propose(statement, cited, effort, fork=fork)
         return Proof(statement, certificate) if certificate else None
+
+    def _by_lambert(self, claim: Claim, effort: float) -> Proof | None:
+        """A bound on W(z) is one on z, since W inverts a monotone function."""
+        found = (
+            calls(claim, "lambertw")
+            if isinstance(claim, Relation) and claim.sign[0] in "<>"
+            else []
+        )
+        if len(set(found)) != 1 or not isinstance(claim, Relation):
+            return None
+        (z, branch), w = found[0].args, fresh("w", *map(Var, self.names))
+        gap = replaced(app("sub", claim.left, claim.right), found[0], w)
+        oracle, is_upper = Renamed(self.survey, w.name, found[0]), branch == ZERO
+        for t in (
+            roots(gap, w, oracle)[:1] if set(variables(gap)) <= {w.name, *variables(z)} else ()
+        ):
+            side = self.survey.sign(app("sub", found[0], t))
+            if side and self.survey.holds(Relation(t, ">=" if is_upper else "<=", number(-1))):
+                word = (("at_most", "at_least"), ("below", "above"))[is_strict(claim)][side > 0]
+                lemma = lemmas()[f"lambert_{'upper' if is_upper else 'lower'}_{word}"]
+                return self.prove(claim, [(lemma.certificate, {"z": z, "t": t})], effort)
+        return None
 
     def prove_all(self, claims: Iterable[Claim], effort: float = LOOK) -> list[Proof] | None:
         proofs = []

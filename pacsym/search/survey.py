@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 import math
+import operator
 import random
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from flint import arb
 
-from pacsym.kernel.language.terms import SIGNS, Formula, Relation, Statement, Term, app, variables
+from pacsym.kernel.language.terms import (
+    SIGNS,
+    App,
+    Formula,
+    Relation,
+    Statement,
+    Term,
+    Var,
+    app,
+    variables,
+)
 from pacsym.kernel.numeric import numbers
 from pacsym.search.refute import FALSE
 from pacsym.search.refute.estimate import Budget, Estimate, Values
@@ -18,17 +29,27 @@ from pacsym.search.refute.region import Chart, Choice, Region
 BITS = 384
 # How far out the points lie, on the chart's doubly logarithmic scale: 1.5 is a factor of 8, 3.4
 # is 10^6, and 50 makes even log(log(x)) large.
-NEAR = (1.0, 1.8, 2.5, 3.4)
+NEAR = (1.0, 1.8, 2.5, 3.4, 4.1)
 FAR = (1.0, 3.0, 5.0, 12.0, 50.0)
 _NARROW = 2.0**-100
 _AT_AN_END = 0.15
 _TRIES = 12
+_ZERO, _NAN = arb(0), arb("nan")
+_OPERATORS: dict[str, Callable[..., arb]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "div": operator.truediv,
+    "neg": operator.neg,
+}
 
 
 def sign_of(value: arb) -> int | None:
     """None where there is no value, or too few digits of it."""
-    if value > 0 or value < 0:
-        return 1 if value > 0 else -1
+    if value > _ZERO:
+        return 1
+    if value < _ZERO:
+        return -1
     return 0 if value.is_finite() and value.rad() < _NARROW else None
 
 
@@ -52,6 +73,7 @@ class Survey:
     def __init__(self, points: Sequence[Values]) -> None:
         self.points = points
         self._values: dict[Term, list[arb]] = {}
+        self._signs: dict[Term, frozenset[int | None]] = {}
 
     @classmethod
     def of(
@@ -76,21 +98,38 @@ class Survey:
         return cls(points)
 
     def values(self, term: Term) -> list[arb]:
-        if term not in self._values:
-            with numbers.precision(BITS):
-                known = self.points and set(variables(term)) <= set(self.points[0])
-                function = compiled(term) if known else lambda _: arb("nan")
-                self._values[term] = list(map(function, self.points))
-        return self._values[term]
+        with numbers.precision(BITS):
+            return self._column(term)
 
-    def signs(self, term: Term) -> set[int | None]:
-        return set(map(sign_of, self.values(term)))
+    def _column(self, term: Term) -> list[arb]:
+        """The guesses share most of their parts, so each part's values are kept."""
+        if (column := self._values.get(term)) is not None:
+            return column
+        if isinstance(term, Var):
+            column = [point.get(term.name, _NAN) for point in self.points]
+        elif isinstance(term, App) and term.op in _OPERATORS:
+            column = list(map(_OPERATORS[term.op], *map(self._column, term.args)))
+        elif isinstance(term, App) and term.args and term.op != "sum":
+            names = [f"x{place}" for place in range(len(term.args))]
+            function = compiled(App(term.op, tuple(map(Var, names))))
+            rows = zip(*map(self._column, term.args), strict=True)
+            column = [function(dict(zip(names, row, strict=True))) for row in rows]
+        else:
+            function, needed = compiled(term), set(variables(term))
+            column = [function(point) if needed <= point.keys() else _NAN for point in self.points]
+        self._values[term] = column
+        return column
+
+    def signs(self, term: Term) -> frozenset[int | None]:
+        if (seen := self._signs.get(term)) is None:
+            seen = self._signs[term] = frozenset(map(sign_of, self.values(term)))
+        return seen
 
     def sign(self, term: Term) -> int | None:
         seen = self.signs(term) - {None}
         if seen == {0}:
             return 0
-        return (seen - {0}).pop() if len(seen - {0}) == 1 else None
+        return next(iter(seen - {0})) if len(seen - {0}) == 1 else None
 
     def same(self, first: Term, second: Term) -> bool:
         pairs = [

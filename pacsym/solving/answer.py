@@ -139,17 +139,19 @@ class Answer(ABC):
     def _plain(self, term: Term | None) -> str | None:
         return None if term is None else repr(self._expression(term))
 
+    def _proof_of(self, role: str) -> Verdict:
+        found = [each.verdict for each in self._checked if each.role == role]
+        if not (found and self.proved):
+            raise InputError(f"there is no proved step to show: {'; '.join(self.notes)}")
+        return found[0]
+
     def _chain(self, role: str, start: Term, reason: str) -> Derivation:
         """A derivation of one step, from a side of the claim that has this role to the other."""
         from pacsym.derivation import Derivation
 
-        if (
-            found := next((c for c in self._checked if c.role == role and c.verdict), None)
-        ) is None:
-            raise InputError(f"there is no proved step to show: {'; '.join(self.notes)}")
-        statement = found.verdict.statement
+        statement = (verdict := self._proof_of(role)).statement
         [relation] = statement.claim.relations
         if relation.left != self._question.quantities.restore(start):
             relation = mirror(relation)
         chain = Derivation(relation.left, statement.given, statement.integers)
-        return chain.step(relation.sign, relation.right, reason, using=found.verdict)
+        return chain.step(relation.sign, relation.right, reason, using=verdict)

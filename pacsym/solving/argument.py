@@ -47,7 +47,7 @@ class Checked(NamedTuple):
 
 
 def check_all(grounds: Iterable[Ground], quantities: Quantities) -> tuple[Checked, ...]:
-    distinct = {ground.proof.statement: ground for ground in grounds}.values()
+    distinct = {(ground.proof.statement, ground.role): ground for ground in grounds}.values()
     return tuple(
         Checked(
             reason, proof.statement, quantities.confirmed(proof.statement, proof.certificate), *rest
@@ -74,7 +74,7 @@ def why_not(checked: Iterable[Checked]) -> list[str]:
 
 
 def bundled(checked: Sequence[Checked]) -> dict[str, Any] | None:
-    """One certificate: that of the main claim, with the others as lemmas, which are replayed too."""
+    """The certificate of the main claim, with the others as lemmas, which are replayed too."""
     if not all_hold(checked):
         return None
     main, *others = sorted(checked, key=lambda each: each.role not in ("bound", "inside"))

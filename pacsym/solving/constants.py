@@ -14,7 +14,7 @@ from pacsym.kernel.language.terms import Statement, substitute_formula, variable
 from pacsym.solving.numeric.decimals import as_term, rounded, shortest
 from pacsym.solving.problem import read_value
 from pacsym.solving.report import decimal
-from pacsym.solving.solver import DEFAULT_TIMEOUT
+from pacsym.solving.tasks import DEFAULT_TIMEOUT
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.reading import as_list, read_name, read_statement
 

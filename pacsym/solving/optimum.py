@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.terms import Term, substitute
+from pacsym.kernel.language.terms import Formula, Term, Var, substitute
 from pacsym.runtime.worker import Stopped, run_limited
 from pacsym.solving.answer import Answer
 from pacsym.solving.question import read_question, symbols_in
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from pacsym.derivation import Derivation
+    from pacsym.derivation.applying import Offer
 
 _MOST_VARIABLES = 4
 
@@ -52,8 +53,23 @@ class Optimum(Answer):
         term, at = self._question.term, self._best.at
         if bound or at is None:
             return self._chain("bound", term, "no point does better")
-        choice = ", ".join(f"{x} = {self._plain(at[x])}" for x in at)
-        return self._chain("value", substitute(term, at), f"choose {choice}")
+        return self._chain("value", substitute(term, at), self._choice)
+
+    def as_step(self) -> Offer:
+        """What `Derivation.by` adds: the choice and its value, or else the bound."""
+        from pacsym.derivation.applying import Offer
+
+        restore, at = self._question.quantities.restore, self._best.at
+        verdict = self._proof_of("bound" if at is None else "value")
+        [relation] = verdict.statement.claim.relations
+        chosen = tuple(restore(Formula((Var(x), term), ("==",))) for x, term in (at or {}).items())
+        reason = self._choice if at else f"the {self._word}"
+        return Offer(relation.sign, relation.right, reason, chosen, (verdict,))
+
+    @property
+    def _choice(self) -> str:
+        at = self._best.at or {}
+        return "choose " + ", ".join(f"`{x} = {self._plain(at[x])}`" for x in at)
 
     def plot(self, values: dict[Any, Any] | None = None, /, **named: Any) -> Figure:
         """Draw the term against the first variable, with the choice and the value marked."""

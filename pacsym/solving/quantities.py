@@ -102,14 +102,14 @@ class Quantities:
         return replace(self, facts=tuple(facts))
 
     def confirmed(self, statement: Statement, certificate: dict[str, Any]) -> Verdict:
-        """The kernel's word on a certificate, and then on the statement that its letters stand for."""
+        """The kernel's word on a certificate, and then on what its letters stand for."""
         verdict = replay_certificate(statement, certificate)
         if not self or not verdict or set(statement.variables).isdisjoint(dict(self.meanings)):
             return verdict
         values = {x: self.restore(Var(x)) for x in statement.variables}
         return decide(
             self.widened(statement),
-            Hints(lemmas=(certificate,), applications=((certificate, values),)),
+            Hints(applications=((certificate, values),)),
         )
 
 
@@ -128,7 +128,7 @@ def written_out(statement: Statement) -> Statement:
 def narrowed(
     statement: Statement, unknowns: Collection[Term], sums: bool = False
 ) -> tuple[Statement, Quantities]:
-    """A scalar statement. With `sums`, a plain sum that is free of the unknowns gets a letter too."""
+    """A scalar statement. With `sums`, a plain sum without the unknowns gets a letter too."""
     namer = _Namer(statement, unknowns, sums)
     claim = namer.formula(statement.claim)
     given, background = [], []
@@ -160,7 +160,7 @@ class _Namer:
                 raise InputError(f"{name} is no plain number, so it cannot be the unknown")
 
     def is_about_numbers(self, formula: Formula) -> bool:
-        """A given on a random variable holds at every outcome, and is none of the algebra's business."""
+        """A given on a random variable holds at every outcome, so it is background."""
         return all(
             self.signature.sort(term, {}) == "number" and not self.signature.is_random(term)
             for term in formula.terms
@@ -190,7 +190,7 @@ class _Namer:
         return add(*self._pulled_out(term))
 
     def _pulled_out(self, term: App) -> Iterator[Term]:
-        """A sum, an integral or an expectation is linear, so a factor with an unknown can leave it."""
+        """Sums, integrals and expectations are linear, so a factor with an unknown can leave."""
         bind = binding(term)
         is_linear = term.op == "E" or (bind is not None and bind.kind in ("sum", "integral"))
         for piece in (
@@ -205,6 +205,6 @@ class _Namer:
             if not is_linear or is_tied or self.moving & set(variables(rest)):
                 unknown = min(self.moving & set(variables(term)))
                 raise InputError(
-                    f"{unknown} is inside {to_plain(term)}: first bound that by a term with {unknown} outside"
+                    f"{unknown} is inside {to_plain(term)}: bound that first, to bring it out"
                 )
             yield multiply(self.term(front), ONE if rest == App("E", (ONE,)) else self.term(rest))

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from pacsym.derivation import Derivation
+    from pacsym.derivation.applying import Offer
 
 _ARROWS = ("->", "→", r"\to", r"\rightarrow", r"\downarrow")
 _ENDS = dict.fromkeys(("oo", "inf", "infinity", "∞", r"\infty"), "oo") | {"0": "0"}
@@ -61,6 +62,15 @@ class Rate(Answer):
                 "below" if lower else "above", app("div", term, rate), "in the limit"
             )
         return self._chain("below" if lower else "bound", term, "up to a constant")
+
+    def as_step(self) -> Offer:
+        """What `Derivation.by` adds: the upper bound."""
+        from pacsym.derivation.applying import Offer
+
+        if self._end:
+            raise InputError("a limit is no step of a chain: ask for the rate on all the givens")
+        verdict = self._proof_of("bound")
+        return Offer("<=", verdict.statement.claim.terms[1], "up to a constant", (), (verdict,))
 
     def plot(self, values: dict[Any, Any] | None = None, /, **named: Any) -> Figure:
         """Draw the term between its two bounds, or beside its leading term."""

@@ -126,15 +126,17 @@ class Report:
         if found.roots is not None:
             yield "roots", (quoted(*found.roots) or "none") + standing
         elif found.pieces is not None and self._set_says_more(found.pieces):
+            is_doubtful = any(edge.is_closed is None for piece in found.pieces for edge in piece)
+            standing = ", give or take an end" * is_doubtful + standing
             yield (
                 "all solutions",
                 (" or ".join(map(self._piece, found.pieces)) or "none") + standing,
             )
 
     def _set_says_more(self, pieces: list[Piece]) -> bool:
-        """It does not, if its one end is the exact threshold, or that rounded."""
+        """It does not, if its one end is the exact threshold."""
         found = self.found
-        exact = found.routes.get("closed_form") or found.routes.get("value")
+        exact = found.routes.get("closed_form")
         return (
             len(pieces) != 1
             or exact is None

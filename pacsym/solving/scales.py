@@ -64,7 +64,7 @@ def in_the_limit(term: Term, x: Var, end: str, setting: Setting) -> Found:
     span = Range(x, setting)
     s = x if end == "oo" else fresh("s", *map(Var, setting.names))
     curve = {x.name: s if end == "oo" else app("div", ONE, s)}
-    limits = Limits(s, replace(span.outer, integers=setting.integers))
+    limits = Limits(s, replace(span.outer, integers=setting.integers, extra=setting.names))
     inside = with_starts(limits, "it stays within the givens", stays_inside(limits, curve, setting))
     room = setting.prove_all(span.room)
     if inside is None or room is None:
@@ -73,7 +73,10 @@ def in_the_limit(term: Term, x: Var, end: str, setting: Setting) -> Found:
         coefficient, monomial = limits.leading(substitute(term, curve))
     except Stuck as error:
         return {}, [], (f"no leading term was found: {error}",)
-    positive = setting.adding(Relation(x, ">", ZERO)).survey
+    late = (
+        Relation(x, ">=", number(16)) if end == "oo" else Relation(divide(ONE, x), ">=", number(16))
+    )
+    positive = span.outer.adding(late).survey
     leading = simplify(coefficient, span.survey)
     back = monomial if end == "oo" else tidy(substitute(monomial, {s.name: divide(ONE, x)}))
     terms = {"rate": (rate := simplify(back, positive)), "leading": leading}

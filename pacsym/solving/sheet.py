@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pacsym.algebra.relations import essence
 from pacsym.kernel.language.parser import parse
 from pacsym.kernel.language.terms import Formula, Relation, Term
 from pacsym.solving.argument import Checked
@@ -31,10 +32,14 @@ class Line(NamedTuple):
 
 def claim_lines(checked: Iterable[Checked], known: Iterable[Formula]) -> Iterator[Line]:
     """Each claim that an answer rests on, with what it supposes beyond the givens."""
-    relations = {relation for formula in known for relation in formula.relations}
+    relations = {essence(relation) for formula in known for relation in formula.relations}
     for each in checked:
         if each.is_shown:
-            more = [f for f in each.statement.given if not relations.issuperset(f.relations)]
+            more = [
+                f
+                for f in each.statement.given
+                if not relations.issuperset(map(essence, f.relations))
+            ]
             where = f", where {quoted(*more)}" if more else ""
             status = "proved" if each.verdict.status == "vacuous" else each.verdict.status
             yield Line("", each.statement.claim, f"[{status}] {each.reason}{where}")
@@ -69,9 +74,8 @@ class Sheet:
             lines += ["", f"| {title} | by |", "|:--|:--|"] * bool(steps)
             for arrow, formula, reason in steps:
                 front = f"${_ARROWS[arrow]}\\;$ " if arrow else ""
-                lines.append(
-                    f"| {front}{_display(self._restored(formula))} | {self._prose(reason, _inline)} |"
-                )
+                front += _display(self._restored(formula))
+                lines.append(f"| {front} | {self._prose(reason, _inline)} |")
         return "\n".join(lines)
 
     def latex(self, steps: Iterable[Line], remarks: Iterable[str] = ()) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from pacsym.algebra.relations import as_formula
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.terms import Term, variables
+from pacsym.kernel.language.terms import Relation, Term, variables
 from pacsym.runtime.worker import run_limited
 from pacsym.solving.argument import bundled
 from pacsym.solving.certify.route_proofs import prove_steps
@@ -18,12 +18,14 @@ from pacsym.solving.expression import Expression
 from pacsym.solving.findings import Findings
 from pacsym.solving.report import ANSWERS, Report
 from pacsym.solving.sheet import quoted
+from pacsym.syntax.plain import to_plain
 
 if TYPE_CHECKING:
     import sympy
     from matplotlib.figure import Figure
 
     from pacsym.derivation import Derivation
+    from pacsym.derivation.applying import Offer
 
 _FORMULAS = ("sufficient", "implied", "closed_form")
 
@@ -89,7 +91,7 @@ class Solution:
 
     @property
     def intervals(self) -> tuple[tuple[sympy.Expr | None, sympy.Expr | None], ...] | None:
-        """The ends of each piece of the solution set, with None for infinity; or None if unknown."""
+        """The ends of each piece of the solution set, None for infinity. None if it is unknown."""
         if self._found.pieces is None or "intervals" not in self.proofs:
             return None
         return tuple((self._sympy(a.term), self._sympy(b.term)) for a, b in self._found.pieces)
@@ -136,9 +138,8 @@ class Solution:
         """
         terms = self._terms()
         if (key := name or next(iter(terms), "formula")) not in terms:
-            raise InputError(
-                f"the answer has no {key}: {self._reasons() if not terms else 'it has ' + ', '.join(terms)}"
-            )
+            known = f"it has {', '.join(terms)}" if terms else self._reasons()
+            raise InputError(f"the answer has no {key}: {known}")
         return self._expression(terms[key])
 
     def plot(self, values: dict[Any, Any] | None = None, /, **named: Any) -> Figure:
@@ -184,6 +185,32 @@ class Solution:
             signs = [c for c in step.needs if c not in on_x]
             chain.step("=>", line, step.reason, condition=signs, using=proofs[place : place + 1])
         return chain
+
+    def as_step(self) -> Offer:
+        """What `Derivation.by` adds: the implied bound, the sufficient one, or the only root."""
+        from pacsym.derivation.applying import Offer
+
+        found, restore = self._found, self._found.problem.quantities.restore
+        x, name = (
+            to_plain(restore(found.problem.x)),
+            "implied" if found.is_forward else "sufficient",
+        )
+        if found.roots is not None and len(found.roots) == 1 and "roots" in found.claims:
+            line, sign, provided = (
+                Relation(found.problem.x, "==", found.roots[0]),
+                "<=>",
+                found.provided,
+            )
+            proofs = tuple(each.verdict for each in found.claims["roots"] if each.verdict)
+        elif name in found.proofs:
+            route, proofs = found.routes[name], (found.proofs[name],)
+            line, sign, provided = route.bound, "=>" if found.is_forward else "<==", route.provided
+        else:
+            raise InputError(
+                f"there is no one proved bound or root to go on with: {self._reasons()}"
+            )
+        given = tuple(as_formula(restore(proviso)) for proviso in provided)
+        return Offer(sign, as_formula(restore(line)), f"solve for `{x}`", given, proofs)
 
     def latex(self, exact: bool = False) -> str:
         """The steps as an `aligned` block, to paste between `\\\\[` and `\\\\]`. Needs amsmath."""

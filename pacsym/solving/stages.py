@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from pacsym.checking.decide import replay_certificate
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.numeric.numbers import precision
@@ -73,6 +74,15 @@ def tighter_route(problem: Problem, known: Route | None) -> Proved | None:
     with precision(_BITS):
         found = tighter(problem, known)
     return found and (found[0], check_all(found[1], problem.quantities))
+
+
+def neater_route(problem: Problem, route: Route, verdict: Verdict) -> tuple[Route, Verdict] | None:
+    from pacsym.search.setting import Proof
+    from pacsym.solving.thresholds import neater
+
+    with precision(_BITS):
+        found = neater(problem, route, Proof(verdict.statement, verdict.certificate or {}))
+    return found and (found[0], replay_certificate(found[1].statement, found[1].certificate))
 
 
 def implied_routes(problem: Problem, solved: Solved) -> list[Proved]:

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from pacsym.algebra.arithmetic import ZERO
 from pacsym.algebra.relations import calls, is_lower_bound, negation
-from pacsym.algebra.simplify import simplify
+from pacsym.algebra.simplify import length, simplify
 from pacsym.kernel.language.terms import Relation, Term, app, variables
-from pacsym.search.arguments import LOOK
+from pacsym.search.arguments import GLANCE, LOOK
 from pacsym.search.ranges import Range
 from pacsym.search.setting import Proof, Setting
 from pacsym.solving.argument import Ground
@@ -20,12 +20,13 @@ from pacsym.solving.problem import Problem
 from pacsym.solving.relaxing.moves import is_elementary
 from pacsym.solving.relaxing.search import Relaxer
 from pacsym.solving.relaxing.truth import Truth
-from pacsym.solving.sets.pieces import Prover
+from pacsym.solving.sets.pieces import Prover, with_domain
 from pacsym.solving.steps import Rewrite, Route
 from pacsym.solving.symbolic.routes import find_routes
 
 # Losses are logarithms of factors. One below the first is left alone; the second is worth a change.
 _LOOSE, _GAIN, _ANY = 0.75, 0.2, 100.0
+_NEATER = 0.85
 Argued = tuple[Route, list[Ground]]
 
 
@@ -92,6 +93,19 @@ def tighter(problem: Problem, known: Route | None) -> Argued | None:
     return route, [Ground("it suffices", proof, "inside"), defined]
 
 
+def neater(problem: Problem, route: Route, proof: Proof) -> tuple[Route, Proof] | None:
+    """The same threshold in a much shorter form, which is proved equal."""
+    setting = setting_of(problem).adding(*route.provided)
+    neat = simplify(route.threshold, setting.survey)
+    if not route.steps or length(neat) > _NEATER * length(route.threshold):
+        return None
+    bound = replace(route.bound, right=neat)
+    same = setting.prove(Relation(neat, "==", route.threshold), effort=GLANCE)
+    restated = same and setting.adding(bound).prove(problem.inequality, [same, proof])
+    steps = (*route.steps, Rewrite(bound, "simplify"))
+    return (replace(route, steps=steps, bound=bound), restated) if restated else None
+
+
 def _has_value(threshold: Term, setting: Setting) -> Ground | None:
     proof = setting.prove(Relation(threshold, "==", threshold))
     return proof and Ground("it has a value", proof, is_shown=False)
@@ -99,7 +113,8 @@ def _has_value(threshold: Term, setting: Setting) -> Ground | None:
 
 def consequences(problem: Problem, solved: Solved) -> list[Argued]:
     """The bounds that the inequality implies beyond those of the givens, the upper one first."""
-    span, opposite = _span(problem), negation(problem.inequality)
+    setting = with_domain(setting_of(problem), problem.inequality, problem.x)
+    span, opposite = Range(problem.x, setting), negation(problem.inequality)
     found = []
     for side in (1, -1) if span.survey.points else ():
         truth = Truth(opposite, span, side)
@@ -162,12 +177,7 @@ def _refutations(problem: Problem, span: Range, truth: Truth) -> Iterator[tuple[
     ):
         yield found
     if route and is_usable and (verdict := prove_route(opposite, route)) and verdict.certificate:
-        neat = simplify(route.threshold, span.survey)
         proof = Proof(verdict.statement, verdict.certificate)
-        if same := span.setting.prove(Relation(neat, "==", route.threshold)):
-            bound = replace(route.bound, right=neat)
-            if restated := span.setting.adding(bound).prove(truth.relation, [same, proof]):
-                yield replace(route, bound=bound), restated
-        yield route, proof
+        yield neater(opposite, route, proof) or (route, proof)
     if is_usable and (found := Relaxer(truth.relation, span, truth.side).best(_ANY)):
         yield found

@@ -11,7 +11,14 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import TypeVar
 
-from pacsym.algebra.relations import as_formula, calls, is_lower_bound, is_strict, substituted
+from pacsym.algebra.relations import (
+    as_formula,
+    calls,
+    essence,
+    is_lower_bound,
+    is_strict,
+    substituted,
+)
 from pacsym.checking.report import point_as_text
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
@@ -93,6 +100,8 @@ class Work:
             self.find_value()
             self.prove("value", share=2 / 3)
         self.prove("sufficient", share=1 / 2)
+        if not numeric:
+            self.neaten()
         if self.problem.quantities:
             self.widen()
         solved = self.find_set(share=1 / 3)
@@ -138,10 +147,16 @@ class Work:
 
     def forget_failures(self) -> None:
         """Once there is an answer, the formulas that failed on the way are of no interest."""
-        self.notes[:] = [
-            note for note in self.notes if "cut short" in note or "least integer" in note
-        ]
+        self.notes[:] = [note for note in self.notes if "cut short" in note]
         self.found.missing = []
+
+    def neaten(self) -> None:
+        for name, verdict in list(self.proofs.items()):
+            found = self.stage(
+                stages.neater_route, self.problem, self.routes[name], verdict, share=1 / 4
+            )
+            if found and found[1]:
+                self.routes[name], self.proofs[name] = found
 
     def widen(self) -> None:
         for name, verdict in list(self.proofs.items()):
@@ -187,7 +202,7 @@ class Work:
         return solved
 
     def read_off(self, solved: Solved) -> None:
-        """The solution set overrules thresholds that say less, and supplies those that are lacking."""
+        """The solution set overrules weaker thresholds, and supplies those that are lacking."""
         if not solved.grounds or solved.pieces is None:
             return
         if solved.is_everything or not solved.pieces:
@@ -201,8 +216,8 @@ class Work:
             )
             self.notes.append(_ALWAYS if solved.pieces else "it holds nowhere within the givens")
             return
+        self.forget_failures()
         if not {"closed_form", "value"} & set(self.proofs):
-            self.forget_failures()
             self.drop(
                 *(
                     name
@@ -215,8 +230,8 @@ class Work:
     def from_last_piece(self, solved: Solved) -> None:
         """The claim that the inequality holds on a piece is the proof of a threshold as well."""
         *_, inside = (each for each in self.found.claims["intervals"] if each.role == "inside")
-        given = {relation for formula in self.problem.given for relation in formula.relations}
-        own = [r for f in inside.statement.given for r in f.relations if r not in given]
+        given = {essence(r) for formula in self.problem.given for r in formula.relations}
+        own = [r for f in inside.statement.given for r in f.relations if essence(r) not in given]
         bounds = [r for r in own if r.left == self.problem.x and r not in solved.provided]
         low, high = (solved.pieces or [(Edge(), Edge())])[-1]
         if not bounds or low.term == high.term:
@@ -262,7 +277,7 @@ class Work:
             self.notes.append(
                 "it holds nowhere within the givens"
                 if is_empty
-                else f"no bound on `{self.problem.x.name}` was found to follow, beyond those of the givens"
+                else "no bound was found to follow, beyond those of the givens"
             )
 
     def stage(

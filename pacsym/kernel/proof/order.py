@@ -82,7 +82,7 @@ class Order:
     def broken(
         self, pair: int, curve: Mapping[str, Term], starts: Sequence[Term]
     ) -> list[Statement]:
-        """The statements that refute it: for each M, the curve comes to meet the givens and beat M."""
+        """Those that refute it: for each M, the curve comes to meet the givens and to beat M."""
         moving = {name for name, term in curve.items() if variables(term)}
         if set(curve) != self.names or set(variables(*curve.values())) - {POSITION.name}:
             raise Rejected("the curve must give each variable, by its position alone")

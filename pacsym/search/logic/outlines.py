@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,10 +15,12 @@ from pacsym.kernel.logic.meaning import COORDINATES, Scope, curried
 from pacsym.kernel.logic.nodes import OUTCOMES, TRUE, Node
 from pacsym.kernel.logic.replay import instance
 from pacsym.kernel.logic.rules import RULES
+from pacsym.kernel.proof.fields import statement_of
 from pacsym.library.wide.scripts import Line
 from pacsym.search.logic.context import DEEPEST, SETTLE, Context, OutOfSteps
 from pacsym.search.logic.facts import Fact, by_logic
 from pacsym.search.logic.induction import base_and_step, inducted
+from pacsym.search.logic.scalars import named
 from pacsym.search.logic.shapes import is_disjunction, is_existential, size
 from pacsym.search.logic.steps import exhibited, specialised
 
@@ -130,7 +133,7 @@ class Follower:
                 context, reader = self._obtain(context, reader, line)
             elif line.word == "forget":
                 context = context.forgetting(map(reader.read, line.text.split(";")))
-            elif line.word in ("have", "use", "rule", "specialise"):
+            elif line.word in ("have", "use", "apply", "rule", "specialise"):
                 context = context.having(*getattr(self, f"_{line.word}")(context, reader, line))
             else:
                 raise InputError(f"an outline has no word {line.word!r}")
@@ -178,6 +181,15 @@ class Follower:
         premise, conclusion = instance(entry.lemma.premise, entry.lemma.conclusion, values)
         proof = self.follow(context, reader, premise, line.block, line)
         return [Fact("instance", [entry.lemma, values], [proof], conclusion)]
+
+    def _apply(self, context: Context, reader: Reader, line: Line) -> list[Fact]:
+        """A scalar certificate and a term for each of its letters, as JSON."""
+        certificate, texts = json.loads(line.text)
+        lemma = named(statement_of(certificate), certificate, False)
+        values = {name: reader.read(text) for name, text in texts.items()}
+        premise, conclusion = instance(lemma.premise, lemma.conclusion, values)
+        proof = self.follow(context, reader, premise, (), line)
+        return [Fact("instance", [lemma, values], [proof], conclusion)]
 
     def _rule(self, context: Context, reader: Reader, line: Line) -> list[Fact]:
         name, _, written = line.text.partition(" ")

@@ -38,7 +38,7 @@ _MOST_PROVED = 6
 
 
 def refute(order: Order, setting: Setting) -> tuple[int, Curve, list[Term], list[Proof]] | None:
-    """The pair that fails, the curve, the starts, and a proof of each statement of `order.broken`."""
+    """The pair that fails, the curve, the starts, and the proofs of `order.broken`."""
     steep = (
         (place, curve)
         for curve in _curves(order, setting)

@@ -169,12 +169,16 @@ class Limits:
         return self._tail(setting, Relation(total(pieces), "<=", bound), starts, using)
 
     def _below(
-        self, setting: Setting, c: Term, monomial: Term, bound: Term
+        self, setting: Setting, c: Term, monomial: Term, bound: Term, may_vanish: bool = True
     ) -> tuple[list[Term], list[Cited]]:
         """Starts and lemmas for `c*monomial <= bound`, where the monomial tends to 0."""
         growth, found = self.growth, factors(monomial)[1]
-        if setting.survey.signs(c) != {1}:
-            starts, using = self._below(setting, more := app("add", c, ONE), monomial, bound)
+        if (
+            may_vanish
+            and (rational(c) or 0) <= 0
+            and ("abs" in repr(c) or not setting.evidently(Relation(c, ">", ZERO)))
+        ):
+            starts, using = self._below(setting, more := app("add", c, ONE), monomial, bound, False)
             return starts, [*using, cite("smaller_multiple", c=c, k=more, m=monomial, t=bound)]
         ratio = divide(c, bound)
         levels = {growth.depth(base): q for base, q in found.items()}

@@ -36,6 +36,7 @@ from pacsym.kernel.language.terms import (
     Var,
     app,
     substitute,
+    subterms,
     variables,
 )
 from pacsym.search.order.limits import Limits
@@ -72,7 +73,8 @@ def simpler_and_simpler(term: Term, setting: Setting) -> list[Term]:
 
 
 def _cost(term: Term) -> tuple[int, float]:
-    return size(term), length(term)
+    extremes = sum(isinstance(part, App) and part.op in ("min", "max") for part in subterms(term))
+    return size(term), length(term) + 10 * extremes
 
 
 class _Rates:
@@ -87,7 +89,7 @@ class _Rates:
         while better := self._better(tidy(path[-1]), _cost(path[-1])):
             path.append(better)
         neat = simplify(path[-1], self.survey)
-        return [*path[:-1], neat] if len(path) > 1 and _cost(neat) <= _cost(path[-1]) else path
+        return [*path[:-1], neat] if len(path) > 1 and size(neat) <= size(path[-1]) else path
 
     def _better(self, term: Term, cost: tuple[int, float]) -> Term | None:
         near = [term, *self.changes(term), simplify(term, self.survey)]

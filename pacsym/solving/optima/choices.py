@@ -7,6 +7,8 @@ from contextlib import suppress
 from decimal import Decimal
 from itertools import combinations
 
+from flint import arb
+
 from pacsym.algebra.arithmetic import (
     HALF,
     ONE,
@@ -14,7 +16,9 @@ from pacsym.algebra.arithmetic import (
     ZERO,
     add,
     expand,
+    log,
     multiply,
+    power,
     replaced,
     subtract,
     summands,
@@ -22,11 +26,11 @@ from pacsym.algebra.arithmetic import (
 )
 from pacsym.algebra.calculus import derivative, unfold
 from pacsym.algebra.equations import branches, kinks, roots
-from pacsym.algebra.parts import Stuck, mentions
-from pacsym.algebra.relations import Relation
-from pacsym.algebra.simplify import length, simplify
+from pacsym.algebra.oracle import Renamed
+from pacsym.algebra.parts import Stuck, fresh, mentions
+from pacsym.algebra.simplify import length, simplify, spread
 from pacsym.kernel.language.parser import parse_term
-from pacsym.kernel.language.terms import App, Term, Var, app, substitute, subterms
+from pacsym.kernel.language.terms import App, Relation, Term, Var, app, number, substitute, subterms
 from pacsym.search.ranges import Range
 from pacsym.solving.numeric.decimals import as_term
 from pacsym.solving.optima.landscape import Landscape
@@ -35,6 +39,7 @@ from pacsym.solving.optima.landscape import Landscape
 _PER_LENGTH = 0.002
 _NEAR_ZERO = {"exp": "1 + u + u^2/2", "log": "u - 1"}
 _MOST_TERMS = 6
+_LONGEST = 90
 
 
 def critical_points(term: Term, span: Range) -> list[Term]:
@@ -66,14 +71,7 @@ def near_choices(landscape: Landscape, points: list[Term]) -> list[Term]:
     """The most promising first, by the worst factor that each loses and by its length."""
     span, survey = landscape.span, landscape.span.survey
     if len(span.setting.names) == 1:
-        return (
-            [_number(bottom.place.mid().str(6, radius=False), span) for bottom in landscape.bottoms]
-            if not span.is_integer
-            else [
-                as_term(Decimal(int(bottom.place.mid().floor().unique_fmpz())))
-                for bottom in landscape.bottoms
-            ]
-        )
+        return [_number(bottom.place, span.is_integer) for bottom in landscape.bottoms]
     scores: dict[Term, float] = {}
 
     def rank(choices: Iterable[Term]) -> list[Term]:
@@ -85,7 +83,9 @@ def near_choices(landscape: Landscape, points: list[Term]) -> list[Term]:
         return sorted(scores, key=scores.__getitem__)
 
     guesses = dict.fromkeys([*points, *_balances(landscape.term, span)])
-    plain = [simplify(g, survey) for g in guesses if survey.signs(g) != {None}]
+    plain = [
+        spread(g, survey) for g in guesses if survey.signs(g) != {None} and length(g) < _LONGEST
+    ]
     plain = [g for g in dict.fromkeys(plain) if "lambertw" not in _functions(g)]
     plain += [
         app("log", add(ONE, g))
@@ -103,8 +103,9 @@ def near_choices(landscape: Landscape, points: list[Term]) -> list[Term]:
     return list(dict.fromkeys(_rounded(simplify(choice, survey), span) for choice in allowed))
 
 
-def _number(digits: str, span: Range) -> Term:
-    return as_term(Decimal(digits))
+def _number(value: arb, is_integer: bool) -> Term:
+    digits = value.mid().floor().unique_fmpz() if is_integer else value.mid().str(6, radius=False)
+    return as_term(Decimal(str(digits)))
 
 
 def _functions(term: Term) -> set[str]:
@@ -136,7 +137,7 @@ def _clipped(choice: Term, span: Range) -> Iterator[Term]:
 
 
 def _balances(term: Term, span: Range) -> Iterator[Term]:
-    """Where two terms of the slope cancel, or two of the term are equal, give or take logarithms."""
+    """Where two terms of the slope cancel, or two of the term are equal, logarithms apart."""
     x = span.x
     whole = tidy(unfold(term))
     for rough in dict.fromkeys([whole, *_near_zero(whole, x)]):
@@ -157,10 +158,11 @@ def _near_zero(term: Term, x: Var) -> Iterator[Term]:
     for patterns in (_NEAR_ZERO, {"exp": "1 + u"}, {"exp": "1/(1 - u)"}):
         rough = term
         for part in dict.fromkeys(subterms(term)):
-            if isinstance(part, App) and part.op in patterns and mentions(part, x):
-                if part.op == "exp" or ONE in summands(part.args[0]):
-                    near = substitute(parse_term(patterns[part.op]), {"u": part.args[0]})
-                    rough = replaced(rough, part, near)
+            if not (isinstance(part, App) and part.op in patterns and mentions(part, x)):
+                continue
+            if part.op == "exp" or ONE in summands(part.args[0]):
+                near = substitute(parse_term(patterns[part.op]), {"u": part.args[0]})
+                rough = replaced(rough, part, near)
         yield tidy(rough)
 
 
@@ -170,6 +172,7 @@ def _loose_roots(term: Term, span: Range) -> Iterator[Term]:
     for root in roots(term, x, survey):
         yield root
         yield from _without_lambert(root)
+    yield from _from_exponents(term, span)
     logs = [
         p
         for p in dict.fromkeys(subterms(term))
@@ -182,7 +185,7 @@ def _loose_roots(term: Term, span: Range) -> Iterator[Term]:
             frozen = replaced(frozen, part, value)
         return roots(frozen, x, survey)
 
-    signs = [tidy(parse_term(str(survey.sign(part) or 1))) for part in logs]
+    signs = [number(survey.sign(part) or 1) for part in logs]
     for first in held_at(signs) if logs else ():
         yield first
         there = [substitute(part, {x.name: first}) for part in logs]
@@ -196,6 +199,20 @@ def _loose_roots(term: Term, span: Range) -> Iterator[Term]:
                 for part in logs
             ]
         yield from held_at(there)
+
+
+def _from_exponents(term: Term, span: Range) -> Iterator[Term]:
+    """Beside an exponential, a power is slow: it is held where the exponent is 1 in size."""
+    x, survey = span.x, span.survey
+    calls = (p for p in subterms(term) if isinstance(p, App) and p.op == "exp" and mentions(p, x))
+    for call in list(dict.fromkeys(calls))[:2]:
+        letter, [exponent] = fresh("y", term), call.args
+        side = number(survey.sign(exponent) or 1)
+        for scale in roots(subtract(exponent, side), x, survey)[:1]:
+            held = substitute(replaced(term, call, letter), {x.name: scale})
+            for level in roots(held, letter, Renamed(survey, letter.name, call))[:1]:
+                size = log(add(ONE, spread(power(level, side), survey)))
+                yield from roots(subtract(exponent, multiply(side, size)), x, survey)
 
 
 def _without_lambert(term: Term) -> Iterator[Term]:

@@ -42,6 +42,9 @@ class Landscape:
         for bottom in self.bottoms:
             there = bottom.point | {self.span.x.name: compiled(choice)(bottom.point)}
             value = compiled(self.term)(there) if self.span.admits(there) else None
+            # At a tie inside a ceiling, a ball cannot tell. Such a sample speaks against nothing.
+            if (x := there[self.span.x.name]).is_finite() and not _is_sharp(x):
+                value = bottom.value
             found.append(value if value is not None and value.is_finite() else None)
         return found
 

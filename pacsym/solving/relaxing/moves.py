@@ -213,7 +213,7 @@ class Trader:
         ]
 
     def by_tangent(self, relation: Relation) -> Iterator[list[Trade]]:
-        """Make it `y >= a*log(v) + b` for a power y of the unknown; then bound the log by a line."""
+        """Make it `y >= a*log(v) + b` for a power y of the unknown; put a line above the log."""
         gap, strict = excess(relation), is_strict(relation)
         for part in self._slow_parts(gap):
             if isinstance(part, App) and part.op == "log" and self.survey.sign(part) != -1:
@@ -309,7 +309,7 @@ class Trader:
                 slope = multiply(rate, subtract(divide(y, power(letter, degree)), ONE))
                 general = Relation(part, "<=", add(substitute(part, {x.name: letter}), slope))
                 easier = Relation(y, relation.sign, add(multiply(a, line), b))
-                reason = f"`{to_plain(part)}` lies below a line through `{to_plain(Relation(x, '==', start))}`"
+                reason = f"`{to_plain(part)}` lies below a line from `{to_plain(start)}`"
                 yield Trade(easier, reason, needed, partial(self._from_start, fact, start, general))
                 break
 

@@ -94,7 +94,6 @@ class Relaxer:
             root = self._made_real(root)
             whole = extreme(op, [root, *starts])
             if self.truth.suffices(relation, whole) and self.truth.suffices(self.relation, whole):
-                root = simplify(root, self.survey)
                 kept = [
                     s for s in starts if self.survey.sign(app("sub", root, s)) not in (0, self.side)
                 ]
@@ -113,6 +112,8 @@ class Relaxer:
 
     def _proved(self, chain: Chain) -> tuple[Route, Proof] | None:
         """From the threshold back to the inequality, each step on its own and then all together."""
+        root = simplify(chain.root, self.survey)
+        chain = Chain(chain.trades, root, replaced(chain.threshold, chain.root, root))
         bound = Relation(self.x, self.sign, chain.threshold)
         whole = self.setting.adding(bound)
         starts = [self.trader.beyond(t.start) for t in chain.trades if t.start is not None]

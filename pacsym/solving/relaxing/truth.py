@@ -11,6 +11,7 @@ from pacsym.search.ranges import Range
 from pacsym.search.refute.estimate import Values
 from pacsym.search.survey import allows, compiled, sign_of
 
+_OVERFLOWING = 1e30
 _HALVINGS = 12
 _WORST_LOSS = 4.0
 _TRIED_BEYOND = (0, 1, 2, 4, 8, 16, -1)
@@ -19,7 +20,11 @@ _TRIED_BEYOND = (0, 1, 2, 4, 8, 16, -1)
 def holds(relation: Relation, point: Values) -> bool | None:
     """False where it has no value, and None where too few digits are known."""
     if not (gap := compiled(app("sub", relation.left, relation.right))(point)).is_finite():
-        return False
+        return (
+            None
+            if any(abs(x) > _OVERFLOWING or 0 < abs(x) * _OVERFLOWING < 1 for x in point.values())
+            else False
+        )
     side = sign_of(gap)
     return (
         None if side is None or (side == 0 and not gap.is_zero()) else allows(relation.sign, side)
@@ -71,7 +76,7 @@ class Truth:
                 losses.append(_WORST_LOSS)
         if not losses:
             return _WORST_LOSS
-        return (sum(losses) / len(losses) + sorted(losses)[len(losses) * 9 // 10]) / 2
+        return (sum(losses) / len(losses) + sorted(losses)[len(losses) * 9 // 10] + max(losses)) / 3
 
     def _crossing(self, point: Values, grid: list[arb]) -> arb | None:
         name, good = self.span.x.name, None

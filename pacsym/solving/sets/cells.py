@@ -18,7 +18,8 @@ from pacsym.search.refute.domain import conditions
 from pacsym.search.refute.estimate import Values
 from pacsym.search.survey import allows, compiled, is_close, sign_of
 from pacsym.solving.findings import Edge, Piece
-from pacsym.solving.numeric.decimals import as_term, from_rank, rank
+from pacsym.solving.numeric.decimals import DIGITS, as_term, from_rank, rank
+from pacsym.solving.relaxing.truth import holds as truth_at
 
 _MOST_PIECES = 6
 _HALVINGS = 70
@@ -110,8 +111,10 @@ class Cells:
 
     def _holds(self, value: arb, point: Values) -> bool | None:
         there = point | {self.span.x.name: value}
-        if not self.span.admits(there) or not (gap := compiled(self.gap)(there)).is_finite():
+        if not self.span.admits(there):
             return False
+        if not (gap := compiled(self.gap)(there)).is_finite():
+            return truth_at(self.relation, there)
         return None if (side := sign_of(gap)) is None else allows(self.relation.sign, side)
 
     def _end(self, stops: list[_Stop], place: int, side: int, point: Values) -> _Stop | Edge:
@@ -180,6 +183,10 @@ def _is_near(value: arb, mark: arb) -> bool:
 
 
 def _decimals_around(value: arb) -> tuple[Decimal, Decimal]:
-    place = rank(Decimal(abs(value).mid().str(15, radius=False)))
-    small, large = from_rank(place), from_rank(place + 1)
+    """More digits are taken where the last would be a 0, which is not printed."""
+    for digits in range(DIGITS, DIGITS + 4):
+        place = rank(Decimal(abs(value).mid().str(15, radius=False)), digits)
+        small, large = from_rank(place, digits), from_rank(place + 1, digits)
+        if place % 10 and (place + 1) % 10:
+            break
     return (small, large) if value > 0 else (-large, -small)

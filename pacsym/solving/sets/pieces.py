@@ -11,10 +11,18 @@ from pacsym.algebra.equations import roots
 from pacsym.algebra.parts import Stuck, fresh
 from pacsym.algebra.relations import is_lower_bound, negation, substituted
 from pacsym.algebra.simplify import simplify
-from pacsym.kernel.language.terms import Relation, Term, Var, app, substitute
+from pacsym.kernel.language.terms import Relation, Term, Var, app, substitute, variables
 from pacsym.search.general import in_general
 from pacsym.search.hints import Application
+from pacsym.search.refute.domain import conditions
 from pacsym.search.setting import Proof, Setting
+
+
+def with_domain(setting: Setting, relation: Relation, x: Var) -> Setting:
+    """With the conditions on x under which the relation has a value, where the givens lack them."""
+    gap = app("sub", relation.left, relation.right)
+    on_x = (c for c in conditions(gap) if c.sign != "==" and x.name in variables(c.left, c.right))
+    return setting.adding(*(c for c in on_x if not setting.survey.holds(c)))
 
 
 class Prover:
@@ -40,6 +48,9 @@ class Prover:
         supposing = setting.adding(self.relation)
         if setting.survey.holds(bound) and (proof := supposing.evidently(bound)):
             return proof
+        if (inner := with_domain(setting, self.relation, self.x)) != setting:
+            proof = self.implies(inner, bound)
+            return proof and supposing.prove(bound, [proof])
         beyond, opposite = negation(bound), negation(self.relation)
         survey = setting.adding(beyond).survey
         if self.relation.sign == "==" and (
@@ -56,7 +67,7 @@ class Prover:
     def _from_the_ends(
         self, setting: Setting, inside: Sequence[Relation], claim: Relation
     ) -> Proof | None:
-        """The sides are equal at an end, and part from there, as far as the slope keeps its sign."""
+        """The sides are equal at an end, and part from there while the slope keeps its sign."""
         x, piece = self.x, setting.adding(*inside)
         gap = app("sub", *((claim.left, claim.right)[:: 1 if is_lower_bound(claim) else -1]))
         bounds = [r for r in piece.about(x) if r.left == x and r.sign[0] in "<>"]

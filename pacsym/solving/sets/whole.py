@@ -72,12 +72,11 @@ class _Set:
             if ground is None:
                 return Solved(pieces, provided, why_not="it was not proved")
             grounds.append(ground)
-        is_everything &= all(
-            edge.is_closed or all(end.is_open for end in own)
-            for piece in pieces
-            for edge, own in zip(piece, (span.lows, span.highs), strict=True)
-        )
-        return Solved(pieces, provided, grounds, is_everything)
+        inside = [ground.proof for ground in grounds if ground.role == "inside"]
+        is_everything = is_everything and span.survey.holds(self.relation)
+        always = is_everything and self.setting.prove(self.relation, inside, self.effort)
+        grounds += [Ground("it always holds", always, is_shown=False)] if always else []
+        return Solved(pieces, provided, grounds, bool(always))
 
     def _provisos(self, pieces: list[Piece], span: Range) -> Iterator[Relation]:
         """What it takes for the ends to have values, and for a root to meet the givens."""
@@ -125,7 +124,7 @@ class _Set:
             for given in setting.about(self.x):
                 proof = span.outer.adding(*inside).prove(given)
                 yield ground("the piece lies within the givens", proof, shown=False)
-            yield ground("it holds on the piece", prover.holds(setting, inside), "inside")
+            yield ground("it holds", prover.holds(setting, inside), "inside")
         gaps = [
             (None, pieces[0][0]),
             *((a[1], b[0]) for a, b in pairwise(pieces)),

@@ -65,12 +65,6 @@ def chernoff(total: BinomialSum) -> Lemma:
         "0 < p < 1",
         "0 <= k <= n",
         integers=("k", "n"),
-        hints=(
-            "sum(binomial(n, i)*p^i*(1 - p)^(n - i), i, 0, k)"
-            " <= exp(k)*sum(binomial(n, i)*(p/e)^i*(1 - p)^(n - i), i, 0, k)"
-            " <= exp(k)*sum(binomial(n, i)*(p/e)^i*(1 - p)^(n - i), i, 0, n)"
-            " == exp(k)*(p/e + 1 - p)^n <= exp(k - n*p*(1 - 1/e))",
-        ),
     ).at(n=total.n, k=total.k, p=total.p)
 
 

@@ -1,0 +1,1 @@
+"""The judge of the deriving tasks, and SymPy as a peer on them."""

@@ -23,7 +23,7 @@ _Bound = Mapping[str, float]
 
 _OUTCOMES = ((0, 0.17), (1, 0.52), (2, 0.31))
 _MEMBERS = (1.0, 2.0, 3.0)
-_LONGEST_RANGE, _SERIES, _MOST_STEPS = 400, 70, 40_000
+_LONGEST_RANGE, _SERIES, _MOST_STEPS = 400, 70, 6_000
 _TOLERANCE = 1e-9
 # Gauss's rule with five points, on (0, 1).
 _NODES = (0.046910077030668, 0.2307653449471585, 0.5, 0.7692346550528415, 0.953089922969332)
@@ -109,10 +109,11 @@ class World:
     fixed: Mapping[Cell, float] = field(default_factory=dict)
     # The cells that have been read.
     touched: set[Cell] = field(default_factory=set)
-    _steps: int = 0
+    steps: int = 0  # Those that the last value took.
+    _cells: dict[object, tuple[Cell, float]] = field(default_factory=dict, init=False)
 
     def value(self, term: Term) -> float:
-        self._steps = 0
+        self.steps = 0
         try:
             found = float(self._value(term, {}, 0))
         except (ArithmeticError, ValueError) as error:
@@ -126,6 +127,9 @@ class World:
             return bound[term.name] if term.name in bound else self._cell(term.name, (), outcome)
         if isinstance(term, Num):
             return term.value.numerator / term.value.denominator
+        self.steps += 1
+        if self.steps > _MOST_STEPS:
+            raise NoValue
         if function := _FUNCTIONS.get(term.op):
             return function(*[self._value(arg, bound, outcome) for arg in term.args])
         if bind := binding(term):
@@ -154,10 +158,14 @@ class World:
         return sum(weight * self._value(term, bound, outcome) for outcome, weight in _OUTCOMES)
 
     def _cell(self, name: str, args: tuple[float, ...], outcome: int) -> float:
-        cell = name, tuple(round(arg, 7) for arg in args)
+        if (key := (name, args, outcome)) not in self._cells:
+            cell = name, tuple(round(arg, 7) for arg in args)
+            self._cells[key] = cell, self.fixed[cell] if cell in self.fixed else self._drawn(*key)
+        cell, found = self._cells[key]
         self.touched.add(cell)
-        if cell in self.fixed:
-            return self.fixed[cell]
+        return found
+
+    def _drawn(self, name: str, args: tuple[float, ...], outcome: int) -> float:
         share = _draw(self.seed, name)
         if args or name in self.random:
             varying = (*args, outcome) if name in self.random else args
@@ -178,9 +186,6 @@ class World:
 
     def _bound(self, bind: Bind, bound: _Bound, outcome: int) -> float:
         def at(point: float, term: Term) -> float:
-            self._steps += 1
-            if self._steps > _MOST_STEPS:
-                raise NoValue
             return self._value(term, {**bound, bind.variable: point}, outcome)
 
         ends = bind.domain.args if isinstance(bind.domain, App) else ()

@@ -15,7 +15,7 @@ from pacsym.audit.extract.sampling import NoValue, is_close
 from pacsym.audit.judging.samples import Sampler
 from pacsym.kernel.language.terms import App, Num, Relation, Term, Var, app, binding, number
 
-_LARGEST_SIDE = 160
+_LARGEST_SIDE, _MOST_STEPS = 160, 150_000
 _ONE, _TWO = number(1), number(2)
 _SWAPS = {"add": ("sub", "mul"), "sub": ("add",), "mul": ("add", "div"), "div": ("mul",)}
 
@@ -33,13 +33,15 @@ def mending(claim: Relation, sampler: Sampler) -> Edit | None:
     plain = (leaf for leaf, _ in structure.leaves(*sides(claim)) if isinstance(leaf, Var))
     letters = [leaf for leaf in dict.fromkeys(plain) if leaf.name not in sampler.random][:5]
     for other, side in (sides(claim), sides(claim)[::-1]):
-        target = world.value(other)
+        target, steps = world.value(other), 0
         for edited, edit in edits(side, letters) if structure.size(side) <= _LARGEST_SIDE else ():
             with suppress(NoValue):
                 mended = Relation(other, "==", edited)
                 # Two terms that cancel make any fact of the form t == 0 look mended.
                 if is_close(world.value(edited), target) and target and sampler.holds(mended):
                     return edit
+            if (steps := steps + world.steps) > _MOST_STEPS:
+                break
     return None
 
 

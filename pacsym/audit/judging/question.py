@@ -80,8 +80,10 @@ class Question:
             )
         found = rough.holds(claim, [use.condition for use in self.uses])
         with suppress(Misfit):
-            return self.sampler.holds(self.claim) if found and self.is_entrywise else found
-        return False
+            if found and self.is_entrywise:
+                return self.sampler.holds(self.claim)
+            return found
+        return None
 
     @cached_property
     def shapes(self) -> Shapes:

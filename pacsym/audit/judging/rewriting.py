@@ -29,7 +29,7 @@ from pacsym.kernel.language.terms import (
 
 Values = Mapping[str, Term]
 
-_DEEPEST, _LARGEST, _MOST_INSTANCES = 4, 600, 5
+_DEEPEST, _LARGEST, _MOST_INSTANCES = 4, 300, 5
 
 
 class Use(NamedTuple):

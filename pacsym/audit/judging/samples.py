@@ -6,7 +6,8 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from pacsym.audit.extract import structure
 from pacsym.audit.extract.hypotheses import Hypothesis, conventions, names_in, sides
@@ -16,6 +17,7 @@ from pacsym.audit.extract.sampling import Cell, NoValue, World, compare, is_clos
 from pacsym.kernel.language.terms import App, Relation, Term, Var, binding, variables
 
 _TRIES, _FOR_EQUALITY, _FOR_INEQUALITY = 30, 5, 16
+_MOST_STEPS = 12_000
 _CONSTANT = re.compile(r"[a-dkmnpqt]|(alpha|beta|gamma|delta|eps|eta|lambda|mu|sigma|theta)(_.*)?")
 
 
@@ -83,6 +85,7 @@ class Sampler:
     whole: frozenset[str]
     random: frozenset[str]
     ranges: Mapping[str, tuple[float, float]]
+    _worlds: dict[tuple[int, bool], World | None] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(
@@ -113,26 +116,30 @@ class Sampler:
 
     def worlds(self, is_signed: bool = False) -> Iterator[World]:
         for seed in range(_TRIES):
-            world = World(seed, self.whole, self.random, self.ranges, is_signed and seed % 4 > 1)
-            if all(_truth(world, h.relation) for h in self.hypotheses):
-                yield world
+            if (key := (seed, is_signed and seed % 4 > 1)) not in self._worlds:
+                world = World(seed, self.whole, self.random, self.ranges, key[1])
+                fits = all(_truth(world, h.relation) for h in self.hypotheses)
+                self._worlds[key] = world if fits else None
+            if found := self._worlds[key]:
+                yield found
 
     def holds(self, claim: Relation, facts: Sequence[Term] = ()) -> bool | None:
         """None if it has a value in no world where the facts hold."""
         is_equality = claim.sign == "=="
-        count, enough = 0, _FOR_EQUALITY if is_equality else _FOR_INEQUALITY
+        count, steps, enough = 0, 0, _FOR_EQUALITY if is_equality else _FOR_INEQUALITY
         for world in self.worlds(is_signed=not is_equality):
             with suppress(NoValue):
                 if all(world.value(fact) > 0.5 for fact in facts):
                     if not compare(world.value(claim.left), claim.sign, world.value(claim.right)):
                         return False
                     count += 1
-            if count == enough:
+            steps += world.steps
+            if count == enough or steps > _MOST_STEPS:
                 break
         return bool(count) or None
 
     def failing(self, claim: Relation) -> World | None:
-        return next((w for w in self.worlds() if _truth(w, claim) is False), None)
+        return next((w for w in islice(self.worlds(), 12) if _truth(w, claim) is False), None)
 
     def holds_for_pairs(self, claim: Relation) -> bool:
         """Whether it holds if one family or random variable has only bits, or only signs."""

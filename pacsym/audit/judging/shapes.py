@@ -21,6 +21,7 @@ SIZE, ROW, COLUMN = Var("dimension"), Var("row"), Var("column")
 Shape = tuple[bool, bool]
 _NUMBER, _VECTOR, _MATRIX = (False, False), (True, False), (True, True)
 _LINEAR = ("neg", "div", "sum", "if", "E", "E_over", "E_given", "integral")
+_LARGEST_ENTRYWISE = 90
 _TRACES = ("Tr", "tr", "trace", "Trace")
 _RATE = re.compile(r"(alpha|beta|gamma|eta|lambda|eps|rho|tau|sigma|[cknmtL])(_.*)?")
 
@@ -157,6 +158,8 @@ class Shapes:
         return structure.on_sides(claim, self.with_inner_products)
 
     def entrywise(self, claim: Relation) -> Relation:
+        if structure.size(*sides(claim)) > _LARGEST_ENTRYWISE:
+            raise Misfit
         for part in self.parts:
             factors = structure.factors(part)
             if len(factors) > 1 and self.shape(factors[-2]) == _MATRIX:

@@ -20,8 +20,8 @@ def sources(context: Context) -> list[Node]:
     return [claim for claim in context.known if claim.op == "independent"]
 
 
-def independent(context: Context, goal: Node) -> Fact | None:
-    proofs = (context.by("grouping", source, goal.args) for source in sources(context))
+def independent(context: Context, goal: Node, level: int) -> Fact | None:
+    proofs = (context.by("grouping", source, goal.args, level=level) for source in sources(context))
     return next(filter(None, proofs), None)
 
 

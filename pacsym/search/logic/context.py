@@ -99,6 +99,10 @@ class Context:
         self.locals += (variable,) if variable else ()
         # The names about which this context knows more than its parent.
         self.focus = variable.names if variable else frozenset().union(*(c.names for c in self.own))
+        if supposed and not variable:
+            # What is supposed of the newest variable says little about the terms that lack it.
+            named = [x.names for x in search.domains if x.label in supposed.names]
+            self.focus = named[-1] if named else self.focus
         # How `simplify` is to behave, and the rewriting rules that it has drawn from the facts.
         self.mode: Mapping[str, Any] = parent.mode if parent else {}
         # Facts that simpler ones have taken the place of, or that only one tactic can use.

@@ -51,7 +51,7 @@ def solve(context: Context, goal: Node, level: int) -> Fact | None:
     if goal.op == "integrable":
         return existence.integrable(context, goal, level)
     if goal.op == "independent":
-        return chance.independent(context, goal) if level == GLANCE else None
+        return chance.independent(context, goal, level) if level <= SETTLE else None
     proofs = (
         _witnessed(context, goal, level) if is_existential(goal) else _atomic(context, goal, level)
     )
@@ -83,6 +83,24 @@ def _either(context: Context, goal: Node, level: int) -> Fact | None:
         cases,
         key=lambda case: (case.op in ("integer",) or (~case).op in ("in", "integer"), -size(case)),
     )
+    quantified = [
+        c
+        for c in cases
+        if c.op == "and" and any(is_existential(a) or a.op == "all" for a in c.args)
+    ]
+    if (
+        quantified
+        and quantified[0] is not orders[0]
+        or len(quantified) == 1
+        and len(cases) == 2
+        and level > GLANCE
+    ):
+        # p or (q and r) is two goals, in each of which more can be supposed.
+        others = ~nodes.conjunction(~case for case in cases if case is not quantified[0])
+        if fact := context.prove(
+            nodes.conjunction(others | one for one in quantified[0].args), level
+        ):
+            return by_logic(goal, fact)
     for target in orders[: 1 if level == GLANCE and len(cases) > 2 else 2]:
         inner = context.supposing(nodes.conjunction(~case for case in cases if case is not target))
         if fact := inner.prove(target, level):
@@ -99,6 +117,8 @@ def _witnessed(context: Context, goal: Node, level: int) -> Iterator[Fact | None
             if low and high:
                 yield context.cite("variable between two bounds", X=function, a=low, b=high)
             return
+        pool = pool_for(context, goal, GLANCE)
+        yield pool.found.get(goal) if pool else None
     else:
         pool = pool_for(settled(context), goal, SETTLE)
         context = pool.context.having(*pool.found.values()) if pool else context

@@ -78,7 +78,7 @@ def lift(context: Context, goal: Node, level: int) -> Fact | None:
                 remainder = signed(left, ">=" if is_strict else sign)
                 # The cheaper half goes first.
                 if (
-                    (domains_of(left) or (context.prove(remainder, SETTLE)))
+                    (domains_of(left) or (context.prove(remainder, min(level, SETTLE))))
                     and (fact := summed(context, domain, pieces + spread, level, is_strict))
                     and (other := context.prove(remainder, level))
                 ):

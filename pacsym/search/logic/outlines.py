@@ -122,6 +122,19 @@ class Follower:
         lines: Sequence[Line],
         owner: Line | None = None,
     ) -> Fact:
+        try:
+            return self._follow(context, reader, goal, lines, owner)
+        except OutOfSteps:
+            raise Stuck(goal, owner) from None
+
+    def _follow(
+        self,
+        context: Context,
+        reader: Reader,
+        goal: Node,
+        lines: Sequence[Line],
+        owner: Line | None,
+    ) -> Fact:
         for place, line in enumerate(lines):
             context.search.steps_left = self.steps
             if line.word in ("fix", "induct", "suppose", "case", "take"):

@@ -112,7 +112,7 @@ class Pool:
             if (
                 is_new
                 and self.level > GLANCE
-                and literal(claim)
+                and (literal(claim) or is_disjunction(claim))
                 and (simpler := simplified(self.context, one)) is not one
             ):
                 self._add(simpler, is_new=False)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import FALSE, ZERO, Node
@@ -17,6 +18,7 @@ from pacsym.search.logic.shapes import (
     BINDERS,
     combined,
     factored,
+    indicators,
     is_disjunction,
     literal,
     outer_parts,
@@ -41,6 +43,9 @@ def relation(context: Context, goal: Node, level: int) -> Fact | None:
             return fact
     if level == GLANCE:
         return _at_a_glance(context, goal)
+    # What is known term by term, as it is written, needs no simplifying.
+    if level == SETTLE and (fact := lifting.lift(context, goal, GLANCE)):
+        return fact
     inner = settled(context)
     if (rewrite := inner.simplify(goal))[0] is not goal:
         fact = inner.prove(rewrite[0], level)
@@ -139,7 +144,7 @@ def _attempts(context: Context, goal: Node, level: int) -> Iterator[Fact | None]
     context, (term, sign) = pool.context, literal(goal) or (ZERO, "")
     if level == SETTLE:
         yield by_arithmetic(context, goal, pool.relations)
-    if tests := [atom for atom in unknowns(goal) if atom.op == "ind"]:
+    if tests := indicators(goal):
         yield split(context, goal, min(tests, key=size).args[0], level)
         return
     corners = [
@@ -159,6 +164,8 @@ def _attempts(context: Context, goal: Node, level: int) -> Iterator[Fact | None]
         yield by_arithmetic(context, goal, pool.relations, multiply=True)
     if values and (fact := by_splitting(pool, goal, level, values)):
         yield fact
+    if level == SETTLE and (same := list(_equal_binders(context, goal))):
+        yield context.having(*same).prove(goal, level)
     has_binder = any(atom.op in BINDERS for atom in unknowns(goal))
     if sign == "==" and has_binder:
         yield _aligned(context, goal, level) if level > SETTLE else None
@@ -190,6 +197,15 @@ def _attempts(context: Context, goal: Node, level: int) -> Iterator[Fact | None]
     for least, tactic in TACTICS:
         if level >= least:
             yield tactic(context, goal, level)
+
+
+def _equal_binders(context: Context, goal: Node) -> Iterator[Fact]:
+    """Two products, or two maxima, are equal if they are so term by term."""
+    atoms = [atom for atom in unknowns(goal) if atom.op in ("prod", "sup")]
+    for first, second in combinations(atoms[:4], 2):
+        is_like = first.op == second.op and first.args[0] is second.args[0]
+        if is_like and (fact := context.by("congruence", first, second.args, level=SETTLE)):
+            yield fact
 
 
 def _is_near(claim: Node, goal: Node) -> bool:

@@ -70,6 +70,13 @@ def parts(node: Node) -> tuple[Node, ...]:
     return tuple(nodes.subnodes(node))
 
 
+def indicators(node: Node) -> list[Node]:
+    """The indicators outside binders, those in indices too."""
+    atoms = unknowns(node)
+    inside = [i for atom in atoms if atom.op == "at" for arg in atom.args for i in indicators(arg)]
+    return [atom for atom in atoms if atom.op == "ind"] + inside
+
+
 def size(node: Node) -> int:
     return len(parts(node))
 

@@ -12,7 +12,7 @@ from pacsym.audit.extract.lenient import read_side
 from pacsym.audit.extract.notation import Notation
 from pacsym.audit.extract.task import Stance
 from pacsym.audit.read.pieces import Passage
-from pacsym.kernel.language.terms import SIGNS, App, Num, Relation, Term, Var, variables
+from pacsym.kernel.language.terms import SIGNS, App, Num, Relation, Term, Var, number, variables
 from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra, Unreadable
 
 APPROXIMATELY = "~"
@@ -111,7 +111,11 @@ class ChainReader:
         if is_quoted or self.chain.is_aside or (is_cued and (is_lone or not index)):
             return "guess"
         if not is_lone:
-            return "chain"
+            # What comes to 0 in the end may have been scaled on the way.
+            is_zero = (
+                claim.sign == "==" and self.sides[-1] == [number(0)] and structure.has(claim, "sum")
+            )
+            return "guess" if is_zero and index < len(self.sides) - 2 else "chain"
         if cues.is_equation(passage) or cues.is_rough(passage, self.chain.words):
             return "guess"
         return "display" if self.is_display else "inline" if cues.is_asserted(passage) else "guess"
@@ -165,7 +169,7 @@ def _may_be_defined(term: Term) -> bool:
     if isinstance(term, App) and term.op == "call":
         is_simple = all(structure.head(arg) or not variables(arg) for arg in term.args)
         return is_simple and not structure.head(term).endswith("_prime")
-    return is_name(term)
+    return is_name(term) and (bool(structure.head(term)) or structure.size(term) < 6)
 
 
 def _joined(sign: str, then: str) -> str | None:

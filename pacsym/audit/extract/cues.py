@@ -29,7 +29,7 @@ _CHOOSING = (
     r"sei|seien|wähle\w*|setze\w*|soit|soient|posons|sea|sean|пусть"
 )
 _SUPPOSING = _words(
-    rf"(?:{_CHOOSING}|if|when|whenever|where|with|for|given|provided|unless|case|keep|as long as|"
+    rf"(?:{_CHOOSING}|if|when(?: we have)?|whenever|where|with|for|given|provided|unless|case|keep|as long as|"
     r"as soon as|für|falls|wenn|mit|pour|si|avec|para|если|для)(?<!use)"
     rf"(?P<between>(?: {_WORD}){{0,4}}?):? (?:{_LIST}{FORMULA},? (?:and|or) (?:that )?)?$"
 )
@@ -132,14 +132,16 @@ _SHIFTING = (
 _AS_VARIABLE = re.compile(r"0(<|\\leq?)(e|\\pi)(<|\\le)|(e|\\pi)\\in(?!f|t)|\\pi$")
 _UNIVERSAL = re.compile(r"(?i:\b(?:all|any|every|each|arbitrary|alle|tout|todo)\b)|\\forall")
 _HEDGING = _words(
-    r"sufficient|enough|large|small|eventually|as long as|provided|for some|suitabl|asymptotic|"
-    r"appropriate|choos|chosen|choice|pick|assum|suppos|holds? (?:if|when|for)|unless|whenever|"
-    r"hinreichend|genügend|assez|suffisamment|suficiente|достаточно|constant|induct|guess"
+    r"sufficiently|enough|eventually|as long as|provided|for some|suitabl|asymptotic|appropriate|"
+    r"holds? (?:if|when|for)|unless|whenever|for (?:\w+ )?(?:large|small)|hinreichend|genügend|"
+    r"assez|suffisamment|suficiente|достаточно|induct|guess"
+)
+_DENYING = _words(
+    r"(?:not?|never|cannot|neither|nor|would|could|might|if|when|whenever|unless|until|whether|"
+    r"where|while|such that|nicht|pas|wenn|si|не|если)\b[^,]*$"
 )
 _UNSURE = _words(
-    r"(?:not?|never|cannot|neither|nor|would|could|might|if|when|whenever|unless|until|whether|"
-    r"where|which|mod|modulo|while|such that|so that|nicht|pas|wenn|si|не|если)\b[^,]*"
-    rf"{FORMULA}|\w+n't|violat|contradic|false|wrong|fail|instead|equation|constraint|condition|"
+    r"\w+n't|mod\b|modulo|violat|contradic|false|wrong|fail|instead|equation|constraint|condition|"
     r"satisf|solv|solution|overflow|binary|base\b|field|xor|finite group|ring\b|floating|"
     r"round|integer division|precision|convention|means?\b|invariant|wr[io]te|believ|think|claim"
 )
@@ -295,13 +297,13 @@ def is_goal(passage: Passage) -> bool:
 
 def is_hedged(passage: Passage) -> bool:
     """Whether the words near it confine it to some values, as "for large n" does."""
-    words = f"{passage.gap[-300:]} {passage.before} {passage.after} {passage.next_sentence}"
+    words = f"{passage.gap[-200:]} {passage.before} {passage.after} {passage.next_sentence}"
     return bool(_HEDGING.search(f"{words} {text_of(passage.maths.tokens)}"))
 
 
 def is_asserted(passage: Passage) -> bool:
     """Whether nothing in its sentence may deny it, ask for it, or put it in another arithmetic."""
-    return not _UNSURE.search(f"{passage.before} {FORMULA} {passage.after}")
+    return not (_DENYING.search(passage.before) or _UNSURE.search(passage.before + passage.after))
 
 
 def speaks_of_symmetry(passage: Passage, words: str) -> bool:

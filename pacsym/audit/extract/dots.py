@@ -106,7 +106,8 @@ def _general_terms(term: Term, index: Var) -> Iterator[tuple[Term, Term]]:
 def _may_count(term: Term) -> bool:
     if isinstance(term, Num):
         return term.value.denominator == 1 and term.value > 4
-    return isinstance(term, Var)
+    is_count = structure.size(term) < 6 and not structure.has(term, "entry", "call", "div", "pow")
+    return isinstance(term, Var) or (is_count and term.op in ("add", "sub", "mul"))
 
 
 def _replaced(term: Term, old: Term, new: Term, chosen: Sequence[int], seen: count[int]) -> Term:

@@ -155,7 +155,7 @@ class Knowledge:
             is_firm = (
                 nearest.setdefault(shape, source.chain) is source.chain and None not in nearest
             )
-            is_firm &= there.section == here.section
+            is_firm &= there.section == here.section and known.is_definition
             is_firm &= source.is_supposed or here.paragraph - there.paragraph <= _FRESH_PARAGRAPHS
             yield source, replace(known, is_firm=is_firm and not cues.changes_setting(here))
 

@@ -84,6 +84,12 @@ class _Lenient(WideGrammar):
             return DOTS
         if word in _FUNCTIONALS or word == "arg":
             return self.functional(row)
+        if (
+            node.text == r"\langle"
+            and node.closer
+            and not any(n.text in ",|" for n in node.args[0])
+        ):
+            return self.angled_mean(row)
         if node.text in (r"\nabla", r"\partial"):
             return self.gradient(row)
         if node.text == r"\frac" and (term := self.derivative(row)):
@@ -103,7 +109,7 @@ class _Lenient(WideGrammar):
 
     def symbol(self, row: Cursor) -> Term:
         join_word(row)
-        first = row.take()
+        start, first = row.position, row.take()
         name, indices, raised = first.name, list[Term](), None
         while row.next in ("^", "_", "'") and not (raised and row.next == "^"):
             script = row.take()
@@ -126,6 +132,11 @@ class _Lenient(WideGrammar):
             if raised and source(raised.args[0]) == "-1":
                 name, raised = f"{name}_inverse", None
             term = self.applied(name, indices, row.take())
+            # f^2(x) may be f(f(x)), and f^n(x) an iterate or a derivative.
+            if raised and isinstance(term, App) and term.op == "call" and self.choose(2):
+                if source(raised.args[0]) == "2" and len(term.args) == 2:
+                    return app("call", term.args[0], term)
+                return self.unknown(name, row.since(start))
         elif "_bb" in name:
             raise NotAlgebra(f"{source([first])} is a set or an operator", first.at)
         else:
@@ -232,6 +243,13 @@ class _Lenient(WideGrammar):
         term = app("call", Var("norm_of"), self.term(inside, node.at), kind)
         return self.power(term, scripts["^"], row) if "^" in scripts else term
 
+    def angled_mean(self, row: Cursor) -> Term:
+        node, scripts = row.take(), row.scripts()
+        term = app("E", self.term(node.args[0], node.at))
+        if "_" in scripts:
+            term = app("E_over", *term.args, self.unknown("law", scripts["_"].args[0]))
+        return self.power(term, scripts["^"], row) if "^" in scripts else term
+
     def gradient(self, row: Cursor) -> Term:
         start = row.position
         row.take()
@@ -324,7 +342,7 @@ class _Lenient(WideGrammar):
             domain = app("call", self.notation.symbol("set", written), *outer)
             return [Clause(name, domain) for name in names]
         return [
-            clause._replace(domain=Var(f"{clause.variable.partition('_')[0]}_values"))
+            clause._replace(domain=_values_of(clause.variable))
             if clause.domain == OPEN_DOMAIN
             else clause
             for clause in clauses
@@ -418,6 +436,12 @@ def _word(node: Node) -> str:
     word = node.text[1:]
     is_connective = word in ("and", "or", "for", "if", "mod", "sum", "sup", "sin", "cos", "tan")
     return word if word in FOREIGN_WORDS and not is_connective and word != "arctan" else ""
+
+
+def _values_of(index: str) -> Var:
+    """The domain of a binder that names none. The usual indices share one."""
+    letter = index.partition("_")[0]
+    return Var("indices" if letter in ("i", "j", "k", "l") else f"{letter}_values")
 
 
 def _with(row: Cursor, node: Node) -> Nodes:

@@ -47,7 +47,7 @@ _MODIFIERS = rf"(?:(?!(?:{_LINKING})\b)[\w.,{FORMULA}-]+ ){{0,5}}?"
 _OTHERS = rf"(?:,? (?:and )?{FORMULA})*,?"
 _IS = rf"{_OTHERS} (?:is|are|be|denotes?|seien|sei|soient|soit) "
 _BEFORE = re.compile(
-    rf"(?P<words>(?:[\w.-]+ ){{0,3}}?)\b(?:{_NOUN}),? (?:{FORMULA},? (?:and )?)*$", re.IGNORECASE
+    rf"(?P<words>(?:[\w.-]+ ){{0,3}}?)\b(?:{_NOUN}) (?:{FORMULA},? (?:and )?)*$", re.IGNORECASE
 )
 _AFTER = re.compile(rf"{_IS}(?P<words>{_MODIFIERS})(?:{_NOUN})(?!\w)", re.IGNORECASE)
 _PREDICATE = re.compile(rf"{_IS}(?P<words>(?:(?!(?:{_LINKING})\b)[\w.{FORMULA}-]+,? ?){{1,4}})")
@@ -104,7 +104,8 @@ class Letters:
             is_new = not earlier or earlier[-1].section != passage.section
             is_new = is_new or bool(traits & {"number", "vector", "matrix", "function", "event"})
             kept = {} if is_new else earlier[-1].traits
-            stated = kept | dict.fromkeys(traits, passage.maths.at)
+            own = traits if name[0].isupper() else traits - {"matrix"}
+            stated = kept | dict.fromkeys(own, passage.maths.at)
             earlier.append(_Declaration(passage.sentence, passage.section, stated))
         return names if "function" in traits and not signs else []
 

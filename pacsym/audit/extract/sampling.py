@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from pacsym.audit.extract.structure import ORDERS
+from pacsym.audit.extract.structure import ORDERS, head
 from pacsym.kernel.language.functions import NAMED
 from pacsym.kernel.language.terms import INFINITY, App, Bind, Num, Term, Var, binding
 
@@ -190,6 +190,9 @@ class World:
 
         ends = bind.domain.args if isinstance(bind.domain, App) else ()
         points: Iterable[float] = _MEMBERS
+        if head(bind.domain):  # Two sets have other members.
+            first = int(40 * self._value(bind.domain, bound, 0))
+            points = [first + member for member in _MEMBERS] if bind.kind != "set" else points
         if bind.kind == "integral":
             low, high = (self._value(end, bound, outcome) for end in ends)
             return _integral(lambda x: at(x, bind.body), low, high)

@@ -192,8 +192,8 @@ class Sorter:
         if index == 0 and claim.left in bare:
             if is_cued or len(variables(claim.left, claim.right)) > 1:
                 return "guess", reasons.NAMING
-            if is_lone and claim.sign == "==":
-                is_update = list(subterms(claim.right)).count(claim.left) == 1  # As in t = t + 1.
+            is_update = list(subterms(claim.right)).count(claim.left) == 1  # As in t = t + 1.
+            if claim.sign == "==" and (is_lone or (is_update and structure.size(claim.right) < 4)):
                 return ("equation" if is_display and not is_update else "guess"), reasons.NAMING
         is_absurd = index == len(sides) - 2 or claim.sign != "=="
         is_quoted = cues.is_disowned(passage) or (is_absurd and cues.ends_in_contradiction(passage))

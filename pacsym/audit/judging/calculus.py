@@ -98,7 +98,7 @@ def _derivative(term: Term) -> Term:
         case App("sum", (body, index, *ends)) if not any(map(_moves, ends)):
             if not any(structure.has(end, "oo") for end in ends):
                 return app("sum", _derivative(body), index, *ends)
-    flatten = Flattening()
+    flatten = Flattening(variables(term))
     poly = _normal(flatten(term), Context())
     pieces: list[tuple[bool, Term]] = []
     # By the chain rule, through each sum that moves.

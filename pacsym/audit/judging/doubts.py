@@ -114,7 +114,7 @@ def is_worth_a_look(trial: Trial, missing: Relation | None) -> bool:
     left, right = (set(variables(side)) for side in sides(trial.claim))
     if trial.claim.sign == "!=":
         return False
-    if missing and (left <= right or right <= left):
+    if missing and (left <= right or right <= left) and (len(left | right) == 1 or left & right):
         return isinstance(missing.right, Num | App) or set(names_in(missing)) <= set(
             trial.statement.integers
         )
@@ -272,10 +272,17 @@ def _bounds(trial: Trial) -> Iterator[Relation]:
 
 
 def _first_mending(trials: Sequence[Trial], candidates: Iterable[Relation]) -> Relation | None:
+    points: list[Point] = []
+
     def is_hopeful(candidate: Relation) -> bool:
-        return all(t.assuming(candidate).counterexample() is None for t in trials) and all(
-            t.assuming(strict(candidate)).is_possible for t in trials
-        )
+        names, met = set(names_in(candidate)), Statement(as_formula(candidate))
+        if any(names <= point.keys() and judge(met, point) == "true" for point in points):
+            return False
+        for trial in trials:
+            if (point := trial.assuming(candidate).counterexample()) is not None:
+                points.append(point)
+                return False
+        return all(trial.assuming(strict(candidate)).is_possible for trial in trials)
 
     for candidate in islice(filter(is_hopeful, islice(candidates, _MOST_CANDIDATES)), _MOST_PROOFS):
         if all(trial.assuming(candidate).decide(_PROOF_EFFORT) for trial in trials):

@@ -9,9 +9,17 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
-from pacsym.algebra.arithmetic import replaced
+from pacsym.algebra.arithmetic import expand, replaced, summands, tidy
+from pacsym.audit import cache
 from pacsym.audit.extract import structure
-from pacsym.audit.extract.hypotheses import names_in, sides
+from pacsym.audit.extract.hypotheses import (
+    Hypothesis,
+    as_formula,
+    compared,
+    integer,
+    names_in,
+    sides,
+)
 from pacsym.audit.extract.known import COUNTERS
 from pacsym.audit.extract.sampling import NoValue, World
 from pacsym.audit.extract.task import Task
@@ -27,6 +35,7 @@ from pacsym.kernel.language.terms import (
     App,
     Num,
     Relation,
+    Statement,
     Term,
     app,
     is_scalar,
@@ -36,6 +45,7 @@ from pacsym.kernel.language.terms import (
 )
 
 _EFFORT = 0.05
+_LARGE = 16  # From here on, log(log(n)) is above 1.
 _SLACK = 2  # In units of the last digit.
 _UNCHECKED_DIGITS = "an approximation is checked only where both sides are numbers"
 _UNCHECKED_ORDER = "the order of growth in it was not decided"
@@ -109,24 +119,50 @@ def is_nearly(claim: Relation, sampler: Sampler) -> bool:
 
 
 def judge_orders(task: Task, cases: Sequence[Case]) -> Outcome:
-    """With the same `O` on both sides, the rest is algebra, unless the `O` can absorb the gap."""
+    """With the same `O` on both sides the rest is algebra. Else one constant must serve."""
     wrong = []
     for case in cases:
-        claim = case.claim
-        (left, orders), (right, others) = map(_apart, sides(claim))
-        if orders != others or not orders:
-            break
-        with suppress(Misfit, InputError):
-            question = case.ask(Version(Relation(left, claim.sign, right)))
+        (left, orders), (right, others) = map(_apart, sides(case.claim))
+        with suppress(Misfit, InputError, NoValue):
+            if orders != others or not orders:
+                found = _by_constant(case) if case is cases[0] and not orders else None
+                return found or Outcome("skipped", None, _UNCHECKED_ORDER)
+            question = case.ask(Version(Relation(left, case.claim.sign, right)))
             if question.holds and (proof := question.by_algebra(_EFFORT)):
                 return replace(proof, reason="both sides have the same asymptotic term")
-            if question.holds is False and claim.sign == "==" and _outgrows(question, orders):
+            if question.holds is False and _is_not_absorbed(question, orders):
                 wrong.append(question)
     is_wrong = len(wrong) == len(cases) and task.stance in ("chain", "display") and not task.doubt
     if is_wrong and (found := wrong[0].refutation(_EFFORT)):
-        reason = f"{found.reason}, and the gap grows faster than the asymptotic term"
-        return replace(found, reason=reason)
+        return replace(found, reason=f"beside the same asymptotic term, {found.reason}")
     return Outcome("skipped", None, _UNCHECKED_ORDER)
+
+
+def _by_constant(case: Case) -> Outcome | None:
+    """`t = O(g)` in one count, from some point on."""
+    claim, names = case.claim, names_in(case.claim)
+    order = claim.right if isinstance(claim.right, App) else None
+    if order is None or order.op not in ("O", "Theta", "Omega") or claim.sign != "==":
+        return None
+    is_plain = is_scalar(claim.left) and is_scalar(order.args[0]) and len(names) == 1
+    if not (is_plain and variables(claim.left) and names[0] in COUNTERS):
+        return None
+    large = (
+        Hypothesis(compared(names[0], ">=", _LARGE), "convention"),
+        Hypothesis(integer(names[0]), "convention"),
+    )
+    verdict = cache.decide(
+        Statement(as_formula(claim), (as_formula(large[0].relation),), names), _EFFORT
+    )
+    if verdict:
+        return Outcome("proved", claim, "", large)
+    if (
+        verdict.status == "refuted"
+        and case.setting.stance in ("chain", "display")
+        and not case.task.doubt
+    ):
+        return Outcome("refuted", claim, verdict.reason, large)
+    return None
 
 
 def _apart(side: Term) -> tuple[Term, list[tuple[bool, Term]]]:
@@ -136,33 +172,32 @@ def _apart(side: Term) -> tuple[Term, list[tuple[bool, Term]]]:
     return structure.added(rest) if rest else number(0), orders
 
 
-def _outgrows(question: Question, orders: Sequence[tuple[bool, Term]]) -> bool:
-    """Whether the gap over the `O` is unbounded, whichever of the likely variables is moving."""
-    claim = question.claim
-    bounds = [
-        t.args[0] for _, t in orders if isinstance(t, App) and t.op in ("O", "Theta", "little_o")
-    ]
+def _is_not_absorbed(question: Question, orders: Sequence[tuple[bool, Term]]) -> bool:
+    """The gap outgrows the `O`. Or terms were changed, beside others that it would swallow."""
+    claim, parts = question.claim, [part for _, item in orders for part in subterms(item)]
+    kinds = [part for part in parts if isinstance(part, App) and part.op in structure.ORDERS]
+    bound = structure.added([(True, app("abs", kind.args[0])) for kind in kinds])
     left, right = (set(variables(side)) for side in sides(claim))
-    if (
-        len(bounds) != len(orders)
-        or left != right
-        or not all(map(is_scalar, (*bounds, *sides(claim))))
-    ):
+    if claim.sign != "==" or left != right or not all(map(is_scalar, (bound, *sides(claim)))):
         return False
-    moving = set(variables(*bounds)) or COUNTERS & left
-    ratio = app(
-        "div", app("sub", *sides(claim)), structure.added([(True, app("abs", b)) for b in bounds])
-    )
+    if any(kind.op not in ("O", "Theta") for kind in kinds):
+        return False
+    moving = set(variables(bound)) or COUNTERS & left
     world = next(question.sampler.worlds(), World(0))
 
-    def grows(name: str, points: Sequence[float]) -> bool:
-        try:
-            values = [abs(replace(world, fixed={(name, ()): x}).value(ratio)) for x in points]
-        except NoValue:
-            return False
-        return all(later > 1.3 * earlier > 0 for earlier, later in pairwise(values))
+    def outgrows(top: Term, bottom: Term) -> bool:
+        """Whichever of the likely variables moves, and either way if it is no count."""
+        ways = [(name, (1e2, 1e4, 1e8)) for name in moving]
+        ways += [(name, (1e-1, 1e-2, 1e-4)) for name in moving - COUNTERS]
+        ratio = app("abs", app("div", top, bottom))
+        series = ([replace(world, fixed={(n, ()): x}).value(ratio) for x in xs] for n, xs in ways)
+        return bool(ways) and all(b > 1.3 * a > 0 for values in series for a, b in pairwise(values))
 
-    return bool(moving) and all(
-        grows(name, (1e2, 1e4, 1e8)) and (name in COUNTERS or grows(name, (1e-1, 1e-2, 1e-4)))
-        for name in moving
+    gap = app("sub", *sides(claim))
+    before, after = (set(summands(expand(tidy(side)))) for side in sides(claim))
+    is_tracked = any(
+        outgrows(bound, item) and not outgrows(item, gap)
+        for item in after - before
+        if item != number(0)
     )
+    return outgrows(gap, bound) or is_tracked

@@ -7,7 +7,7 @@ part's own indices. What is proved of the unknown holds of the part.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from pacsym.audit.extract import structure
@@ -29,6 +29,7 @@ from pacsym.kernel.language.terms import (
     substitute,
     variables,
 )
+from pacsym.syntax.plain import to_plain
 
 NUMBER, VECTOR, EVENT = "number", "vector", "event"
 # For each bound variable, whether it is an integer, a real or a member of a set.
@@ -277,7 +278,8 @@ def as_written(shell: Term) -> Term:
 class Flattening:
     """Each part that is not scalar as one variable. That can prove a claim, but not refute it."""
 
-    def __init__(self) -> None:
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self.taken = set(taken)
         self.names: dict[Term, str] = {}
         self.parts: dict[str, Term] = {}
 
@@ -290,6 +292,9 @@ class Flattening:
             kind = structure.head(term) or (term.op if isinstance(term, App) else "")
             rest = [name for name in variables(term) if name != kind]
             name = "_".join([kind, "of", *rest])[:28].rstrip("_")
-            name += f"_{len(self.names)}" if name in self.parts or not rest else ""
+            if isinstance(term, App) and term.op == "entry" and not rest:
+                rest = [re.sub(r"\W", "", to_plain(index)) for index in term.args[1:]]
+                name = "_".join([kind, *rest])
+            name += f"_{len(self.names)}" if name in {*self.parts, *self.taken} or not rest else ""
             self.names[key], self.parts[name] = name, term
         return Var(self.names[key])

@@ -7,13 +7,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from pacsym.audit.extract import structure
 from pacsym.audit.extract.hypotheses import sides
 from pacsym.audit.extract.sampling import NoValue, is_close
 from pacsym.audit.judging.samples import Sampler
-from pacsym.kernel.language.terms import App, Num, Relation, Term, Var, app, binding, number
+from pacsym.kernel.language.terms import (
+    App,
+    Num,
+    Relation,
+    Term,
+    Var,
+    app,
+    binding,
+    number,
+    substitute,
+    variables,
+)
 
 _LARGEST_SIDE, _MOST_STEPS = 160, 150_000
 _ONE, _TWO = number(1), number(2)
@@ -42,6 +54,37 @@ def mending(claim: Relation, sampler: Sampler) -> Edit | None:
                     return edit
             if (steps := steps + world.steps) > _MOST_STEPS:
                 break
+    return None
+
+
+def mended_event(claim: Relation, sampler: Sampler) -> Edit | None:
+    """For two probabilities, an edit that makes their events the same, if they are not."""
+    match sides(claim)[:: -1 if claim.sign == ">=" else 1]:
+        case App("Pr", (App() as one,)), App("Pr", (App() as other,)):
+            if not {one.op, other.op} <= {"<", "<=", ">", ">="} or variables(one) != variables(
+                other
+            ):
+                return None
+        case _:
+            return None
+    plain = replace(sampler, random=frozenset())
+    counts = replace(plain, whole=sampler.whole | sampler.random)
+
+    def agrees(event: Term, sign: str = "==", within: Sampler = plain) -> bool:
+        return within.always(Relation(app("ind", one), sign, app("ind", event)))
+
+    # What is random may be an integer, or symmetric.
+    mirrored = substitute(other, {name: app("neg", Var(name)) for name in sampler.random})
+    sign = "==" if claim.sign == "==" else "<="
+    if agrees(other, sign) or agrees(other, sign, counts) or agrees(number(0)) or agrees(_ONE):
+        return None
+    if not structure.has(other, "entry", "call") and agrees(mirrored, sign):
+        return None
+    for place, side in enumerate(other.args):
+        for edited, edit in edits(side, []):
+            event = App(other.op, (edited, other.args[1]) if not place else (other.args[0], edited))
+            if edited != app("neg", side) and agrees(event):
+                return edit
     return None
 
 
@@ -76,8 +119,6 @@ def _own_edits(term: Term, letters: Sequence[Var]) -> Iterator[tuple[str, Term]]
                     "sign" if {op, other} == {"add", "sub"} else "operator",
                     app(other, left, right),
                 )
-        case Var():
-            yield from (("letter", letter) for letter in letters if letter != term)
     if isinstance(term, App) and term.op in ("if", "and", "or", "not", "set", "<", "<=", ">", ">="):
         return
     yield from (("sign", app("neg", term)), ("power", app("pow", term, _TWO)))

@@ -150,7 +150,9 @@ class Question:
     @cached_property
     def flat(self) -> tuple[Flattening, Relation, list[Hypothesis]]:
         """The claim and its hypotheses, with each part that is not scalar as one variable."""
-        flatten = Flattening()
+        flatten = Flattening(
+            [*names_in(self.lowered), *(n for h in self.hypotheses for n in h.names)]
+        )
         claim = structure.on_sides(self.lowered, flatten)
         found = [
             Hypothesis(structure.on_sides(self.lower(f.relation), flatten), "text", f.source.at)
@@ -206,12 +208,15 @@ class Question:
 
     @property
     def is_flat_enough(self) -> bool:
-        """Whether the parts that differ between the sides are any that a fact speaks of."""
-        return bool(
-            self.facts
-            or self.claim.sign != "=="
-            or Sampler.of(sides(self.flat[1]), [], {}).holds(self.flat[1]) is not False
-        )
+        """Whether algebra has a chance: a part on one side alone must cancel, or be in a fact."""
+        _, claim, offered = self.flat
+        if claim.sign != "==":
+            return True
+        left, right = (set(variables(side)) for side in sides(claim))
+        spoken = {name for h in offered if h.relation.sign == "==" for name in h.names}
+        if self.facts:
+            return spoken.issuperset(left ^ right)
+        return Sampler.of(sides(claim), [], {}).holds(claim) is not False
 
     @cached_property
     def givens(self) -> list[Cited]:
@@ -331,6 +336,9 @@ class Question:
             for pair in ends
             if len(pair) == 2 and variables(*pair)
         )
+        unknown = set(self.lowering.unknowns.values())
+        if len({frozenset(unknown.intersection(variables(s))) for s in sides(self.lowered)}) > 1:
+            return None  # Two unknowns differ in some model, whatever they stand for.
         statement, plain, cited = self.statement(*self.independence, *dict.fromkeys(long))
         if (verdict := cache.decide(statement, effort)).status != "refuted":
             return None

@@ -60,13 +60,11 @@ def random_names(
     found: set[str] = set()
     for moment in moments:
         is_qualified = moment.op in structure.QUALIFIED
-        bodies, label = (moment.args[:1], moment.args[1:]) if is_qualified else (moment.args, ())
+        bodies = moment.args[:1] if is_qualified else moment.args
         parts = [leaf for leaf, _ in structure.leaves(*bodies)]
         names = {structure.head(leaf) for leaf in parts} - whole
         sure = {n for n in names if "random" in traits.get(n, ()) or re.fullmatch("[XYZ]", n)}
-        if moment.op == "E_given":
-            sure -= outside.intersection(variables(*label))
-        elif is_qualified:
+        if is_qualified:
             sure -= outside
         open_names = {n for n in names - outside if "number" not in traits.get(n, ())}
         plain = {leaf.name for leaf in parts if isinstance(leaf, Var)}
@@ -137,6 +135,14 @@ class Sampler:
             if count == enough or steps > _MOST_STEPS:
                 break
         return bool(count) or None
+
+    def always(self, claim: Relation) -> bool:
+        """For a claim about events, which few worlds tell apart."""
+        worlds = (
+            World(seed, self.whole, self.random, self.ranges, seed % 4 > 1) for seed in range(120)
+        )
+        fitting = (w for w in worlds if all(_truth(w, h.relation) for h in self.hypotheses))
+        return all(_truth(world, claim) is not False for world in fitting)
 
     def failing(self, claim: Relation) -> World | None:
         return next((w for w in islice(self.worlds(), 12) if _truth(w, claim) is False), None)

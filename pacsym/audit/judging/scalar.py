@@ -210,6 +210,9 @@ class _Reading:
         if mentions(firm.claim, *_PIECEWISE) if is_equality else true_at is not None:
             missing = doubts.missing_hypothesis(firm)
         if self.is_slip(true_at, missing):
+            if not is_equality and true_at is not None:
+                every = self.trial(None, only_firm=False, unfold=True)
+                return self.failing("refuted", every.claiming(weak(every.claim)), every)
             typical = doubts.typical(firm)
             is_typical = typical.is_possible and typical.counterexample(SEARCH) is not None
             if is_typical or not typical.is_possible or true_at is not None:
@@ -240,14 +243,16 @@ class _Reading:
             return doubts.has_same_variables(firm) and doubts.is_no_equation(firm)
         return doubts.has_same_variables(firm) or not doubts.sides_cross(firm)
 
-    def failing(self, status: Status, trial: Trial) -> Outcome:
+    def failing(self, status: Status, trial: Trial, shown: Trial | None = None) -> Outcome:
         point = trial.counterexample(SEARCH)
         point = trial.decide(_EFFORT[self.step.stance]).point if point is None else point
         verdict = None if point is None else judge_point(trial.statement, point)
         if point is None or verdict is None or verdict.status != "refuted":
             return Outcome("unknown", self.claim, UNDECIDED, self.firm.stated)
         false_at = trial.as_shown(point)
-        return Outcome(status, self.claim, verdict.reason, self.firm.stated, false_at=false_at)
+        return Outcome(
+            status, self.claim, verdict.reason, (shown or self.firm).stated, false_at=false_at
+        )
 
     def by_arrow(self) -> Outcome:
         arrow, effort = self.step.arrow, _EFFORT[self.step.stance]

@@ -234,6 +234,19 @@ class Shapes:
         return app("sum", summand, k, number(1), SIZE)
 
 
+def in_one_dimension(term: Term) -> Term:
+    """What it is where each vector and matrix has a single entry."""
+    term = structure.with_arguments(term, in_one_dimension)
+    match term:
+        case App("transpose", (inner,)):
+            return inner
+        case App("dot" | "norm" as op, args):
+            return App("mul" if op == "dot" else "abs", args)
+        case App("call", (Var(name), inner)) if name in (*_TRACES, "det"):
+            return inner
+    return number(1) if re.fullmatch("I|I_bf|ones_bf", structure.head(term)) else term
+
+
 def _transposed(factor: Term) -> Term | None:
     match factor:
         case App("transpose", (inner,)):

@@ -6,6 +6,7 @@ the same values, and one small edit must mend it.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -18,13 +19,13 @@ from pacsym.audit.extract.sampling import NoValue
 from pacsym.audit.judging import calculus, loose
 from pacsym.audit.judging.case import Case
 from pacsym.audit.judging.lowering import as_written
-from pacsym.audit.judging.mending import Edit, edits, mending
+from pacsym.audit.judging.mending import Edit, edits, mended_event, mending
 from pacsym.audit.judging.outcome import Cited, Outcome
 from pacsym.audit.judging.question import Question
-from pacsym.audit.judging.rewriting import instances, match, versions
+from pacsym.audit.judging.rewriting import Version, instances, match, versions
 from pacsym.audit.judging.samples import lopsided
 from pacsym.audit.judging.scalar import judge_scalar
-from pacsym.audit.judging.shapes import COLUMN, ROW, SIZE, Misfit
+from pacsym.audit.judging.shapes import COLUMN, ROW, SIZE, Misfit, in_one_dimension
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import (
     Relation,
@@ -54,9 +55,48 @@ def find_slip(case: Case) -> Outcome | None:
         firm = [question for question in case.questions if question.is_firm]
         if case.setting.stance == "checked":
             return _under_check(firm[-1])
-        found = (_in_version(case, question) for question in firm[:_MOST_VERSIONS])
+        attempts = (_in_one_dimension, _in_version, _in_events)
+        found = (_tried(way, case, asked) for asked in firm[:_MOST_VERSIONS] for way in attempts)
         return next(filter(None, found), None) or _in_row(case)
     return None
+
+
+def _tried(
+    way: Callable[[Case, Question], Outcome | None], case: Case, question: Question
+) -> Outcome | None:
+    with suppress(Misfit, InputError, NoValue):
+        return way(case, question)
+    return None
+
+
+def _in_one_dimension(case: Case, question: Question) -> Outcome | None:
+    """What is false of 1 by 1 matrices is false."""
+    has_transpose = structure.has(case.claim, "transpose")
+    if question.version.uses or not (has_transpose or case.task.doubt == reasons.NOT_REAL):
+        return None
+    if has_transpose and structure.has(case.claim, *structure.MOMENTS):
+        return None  # The mean of a square may depend on the dimension.
+    claim = structure.on_sides(question.version.claim, in_one_dimension)
+    traits = {
+        name: {trait: at for trait, at in found.items() if trait == "random"}
+        for name, found in case.setting.traits.items()
+    }
+    setting = replace(case.setting, traits=traits, known=())
+    flat = Case(replace(case.task, doubt=reasons.NOT_REAL), setting, claim, 1)
+    asked = flat.ask(Version(claim))
+    asked.shapes.known.clear()
+    found = _in_version(flat, asked) if asked.holds is False else None
+    remark = "with one entry in each vector and matrix"
+    return found and replace(found, reason=f"{remark}, {found.reason}")
+
+
+def _in_events(case: Case, question: Question) -> Outcome | None:
+    edit = (
+        None
+        if case.setting.may_be_symmetric
+        else mended_event(question.version.claim, question.sampler)
+    )
+    return _accuse(case, question, _hint(edit)) if edit else None
 
 
 def _under_check(question: Question) -> Outcome | None:

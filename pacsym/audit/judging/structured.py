@@ -28,6 +28,8 @@ from pacsym.kernel.language.terms import (
     app,
     is_scalar,
     number,
+    subterms,
+    variables,
 )
 
 _VERSIONS, _GUESSED_VERSIONS = 24, 8
@@ -85,14 +87,18 @@ def _cases(task: Task, setting: Structured) -> Iterator[Case]:
     if not task.log_base and structure.has(setting.readings[0], OPEN_LOG):
         bases += [number(2), *[number(10)] * (not names_in(setting.readings[0]))]
     stated = names_in(*setting.readings, *filter(None, [setting.equation]))
+    laws = _sole_law(setting.readings[0])
+    if laws:  # A fact about the plain mean is not one about this mean.
+        kept = (f for f in setting.known if not structure.has(f.relation, "E", "Var", "Cov", "Pr"))
+        setting = replace(setting, known=tuple(kept), above=None)
     is_guess = setting.stance == "guess"
     most = max(4, (_GUESSED_VERSIONS if is_guess else _VERSIONS) // len(setting.readings))
     for base in bases:
-        read = partial(_read, base=base)
+        read = partial(_read, base=base, laws=laws)
         known = [replace(fact, relation=read(fact.relation)) for fact in setting.known]
         within = replace(
             setting,
-            known=(*calculus.slopes(known, stated), *known, *_mean(setting.readings[0])),
+            known=(*calculus.slopes(known, stated), *known, *_means(setting.readings[0])),
             hypotheses=tuple(replace(h, relation=read(h.relation)) for h in setting.hypotheses),
             above=setting.above and replace(setting.above, relation=read(setting.above.relation)),
             equation=setting.equation and read(setting.equation),
@@ -100,12 +106,44 @@ def _cases(task: Task, setting: Structured) -> Iterator[Case]:
         yield from (Case(task, within, read(claim), most) for claim in setting.readings)
 
 
-def _read(relation: Relation, base: Term) -> Relation:
-    return structure.on_sides(with_log_base(relation, base), with_tidy_indices)
+def _read(relation: Relation, base: Term, laws: set[tuple[Term, ...]]) -> Relation:
+    def plain(term: Term) -> Term:
+        term = structure.with_arguments(term, plain)
+        if isinstance(term, App) and term.op in structure.QUALIFIED and term.args[1:] in laws:
+            return app(structure.QUALIFIED[term.op], term.args[0])
+        return term
+
+    relation = structure.on_sides(with_log_base(relation, base), with_tidy_indices)
+    return structure.on_sides(relation, plain) if laws else relation
 
 
-def _mean(claim: Relation) -> Iterator[Known]:
-    r"""`\bar x` is the mean of the `x_i`, if nothing else is said."""
+def _sole_law(claim: Relation) -> set[tuple[Term, ...]]:
+    """If all its means are over one thing, or given one thing, they are plain means."""
+    moments = [
+        (part, scope)
+        for side in sides(claim)
+        for part, scope in structure.occurrences(side)
+        if isinstance(part, App) and part.op in structure.MOMENTS
+    ]
+    laws = {part.args[1:] if part.op in structure.QUALIFIED else () for part, _ in moments}
+    is_moving = any(b.variable in variables(*p.args[1:]) for p, scope in moments for b in scope)
+    return laws - {()} if len(laws) == 1 and not is_moving else set()
+
+
+def _means(claim: Relation) -> Iterator[Known]:
+    r"""`\bar x` is the mean of the `x_i`, and `\mu` that of `X`, if nothing else is said."""
+    if {"mu", "sigma"} & set(names_in(claim)):
+        moments = [
+            p
+            for s in sides(claim)
+            for p in subterms(s)
+            if isinstance(p, App) and p.op in ("E", "Var")
+        ]
+        letters = {"E": Var("mu"), "Var": app("pow", Var("sigma"), number(2))}
+        for op, letter in letters.items():
+            found = {part for part in moments if part.op == op and structure.head(part.args[0])}
+            if len(found) == 1 and any(letter in subterms(side) for side in sides(claim)):
+                yield Known(Relation(found.pop(), "==", letter), None)
     barred = [name.removesuffix("_bar") for name in names_in(claim) if name.endswith("_bar")]
     parts = [part for side in sides(claim) for part, _ in structure.occurrences(side) if barred]
     for name in barred:

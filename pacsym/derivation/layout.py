@@ -24,6 +24,7 @@ _SIGNS = LATEX_SIGNS | {
 # Widths are in average letters of text. The page is the output area of a 900 pixel window.
 _PAGE = 92
 _GUTTERS = 20  # for the sign, the verdict and the gaps between the columns
+_COLUMNS = 98  # of plain text
 _NARROWEST_REASON = 26
 _Text = TypeVar("_Text")
 _STATING = ("have", "induct", "use", "obtain", "end", "qed")
@@ -87,11 +88,13 @@ class Page:
             for row in rows:
                 indent = "  " * len(row.state.blocks)
                 stated = " ".join(_sentence(row, str, write)).replace(" ,", ",")
-                lines.append(f"{row.sign:<3} {write(row.line)}" if is_chain else indent + stated)
                 since = row.condition and f"(as {', '.join(map(write, row.condition))})"
                 note = " ".join(filter(None, [f"[{row.standing}]", row.reason, since or ""]))
                 notes = [note, *_doubts(row)] if _is_judged(row) else [row.reason]
-                lines += (f"{indent}      {line}" for line in notes if line)
+                stated = f"{row.sign:<3} {write(row.line)}" if is_chain else indent + stated
+                if not is_chain and len(stated) + len(notes[0]) < _COLUMNS:
+                    stated = f"{stated}  {notes.pop(0)}".rstrip()
+                lines += [stated, *(f"{indent}      {line}" for line in notes if line)]
         if self.start is not None and len(self.steps) > 1 and not self.state.goal:
             lines.append(f"so {write(self.start)}  {self.sign}  {write(self.steps[-1].line)}")
         lines += (f"{'  ' * bool(place)}{line}" for place, line in enumerate(self.summary()))

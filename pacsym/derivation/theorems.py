@@ -26,6 +26,7 @@ from pacsym.kernel.language.terms import (
     subterms,
     variables,
 )
+from pacsym.library.wide.scripts import title_of
 from pacsym.search.moves import Certificate
 from pacsym.syntax.declared import Declared
 from pacsym.syntax.plain import to_plain
@@ -39,6 +40,10 @@ class Theorem:
     # Its name in the upper layer's library, or its certificate. None if it is not proved.
     source: str | Certificate | None
     trusted: dict[str, Standing] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        return self.name if self.name.startswith("the ") else title_of(self.name)
 
     def values(self, at: object, state: State) -> dict[str, Term]:
         """A term for each symbol, or a `let` for one with indices. Most stand for themselves."""

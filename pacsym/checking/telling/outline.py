@@ -5,7 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from pacsym.checking.telling.steps import Step, is_routine, is_sign, lemma_claim, witnesses
+from pacsym.checking.telling.steps import (
+    Step,
+    in_order,
+    is_routine,
+    is_sign,
+    lemma_claim,
+    witnesses,
+)
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.meaning import COORDINATES
 from pacsym.kernel.logic.nodes import DOMAIN, FALSE, OUTCOMES, TRUE, Node
@@ -96,7 +103,7 @@ class Outliner:
 
     def _premises(self, step: Step) -> Told:
         whole = Told()
-        for other in sorted(step.used, key=lambda other: other in self.witnesses):
+        for other in sorted(in_order(step), key=lambda other: other in self.witnesses):
             told = self.tell(other)
             whole.items += told.items
             is_for_a_pick = step.claim is FALSE and other in self.witnesses.values()
@@ -191,6 +198,8 @@ class Outliner:
         final = told.items[-1]
         if main is TRUE or final.claim is main or (final.kind == "if" and is_disjunction(main)):
             return told.items
+        if final.kind == "if" and final.inside[-1].claim is main and len(final.inside) > 1:
+            final.inside.pop()
         assumptions = last.assumptions - self.given
         return [
             *told.items,

@@ -16,6 +16,7 @@ from pacsym.kernel.logic.meaning import COORDINATES, Scope
 from pacsym.kernel.logic.nodes import FALSE, OUTCOMES, REALS, Node
 from pacsym.kernel.logic.replay import implication, lemmas_of
 from pacsym.kernel.proof.fields import statement_of
+from pacsym.library.wide.scripts import title_of
 from pacsym.library.wide.store import OWN
 from pacsym.search.logic.writer import Writer
 from pacsym.syntax.latex.printer import to_latex
@@ -160,20 +161,13 @@ class _Teller:
             term = bind.body
             ranges.append(self.math(app("in", Var(bind.variable), bind.domain)))
         each = f" for each {' and '.join(ranges)}" * bool(ranges)
-        return f"{self.math(term)}{each}{' at every outcome' * self.names.is_random(term)}"
+        return f"{self.math(term)}{each}{' at every outcome' * self.names.is_random(self.names.expand(term))}"
 
     def _lemma(self, name: str) -> str:
         if OWN in name:
             return f"the lemma {self.math(self.lemmas[name].statement.claim)}"
         # A lemma's name comes from the certificate, so it is kept from acting as markup.
-        name = "".join(sign for sign in name if sign.isalnum() or sign in " ,-'")
-        if name[:1].isupper():
-            return name
-        return (
-            f"the {name}"
-            if name.endswith(("bound", "inequality", "series", "theorem", "rule"))
-            else f'the lemma "{name}"'
-        )
+        return title_of("".join(sign for sign in name if sign.isalnum() or sign in " ,-'"))
 
     def _member(self, x: Node, domain: Node) -> str:
         if domain is REALS:

@@ -12,7 +12,14 @@ from pacsym.kernel.logic.meaning import Scope
 from pacsym.kernel.logic.nodes import FALSE, TRUE, Node
 from pacsym.kernel.logic.replay import Proved, walk
 from pacsym.search.logic.existence import is_bounded
-from pacsym.search.logic.shapes import BINDERS, is_disjunction, is_existential, literal, parts
+from pacsym.search.logic.shapes import (
+    BINDERS,
+    is_disjunction,
+    is_existential,
+    literal,
+    parts,
+    unknowns,
+)
 
 
 _PIECEWISE = ("+", "bound", "max", "min", "abs", "floor", "ceil")
@@ -90,3 +97,18 @@ def witnesses(steps: Sequence[Step]) -> dict[Step, Step]:
                 if ~step.claim in other.claim.conjuncts:
                     found[step] = other
     return found
+
+
+def in_order(step: Step) -> list[Step]:
+    """Its premises, and those of a sum of relations as a chain up from its smaller side."""
+    if step.rule != "linear" or not (found := literal(step.claim)):
+        return step.used
+    reached = {
+        atom for monomial, c in found[0].terms if c < 0 for atom in unknowns(monomial) if atom.args
+    }
+    left, ordered = list(step.used), []
+    while left:
+        following = max(left, key=lambda other: len(reached.intersection(unknowns(other.claim))))
+        ordered.append(left.pop(left.index(following)))
+        reached.update(atom for atom in unknowns(following.claim) if atom.args)
+    return ordered

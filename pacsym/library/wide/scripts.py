@@ -35,3 +35,13 @@ def read_lines(text: str) -> list[Line]:
             path[-1][1].block.append(line := Line(word, rest.strip()))
             path.append((depth, line))
     return root.block
+
+
+def title_of(name: str) -> str:
+    """A lemma's name as it stands in a sentence."""
+    if name[:1].isupper():
+        return name
+    is_noun = (
+        name.endswith(("bound", "inequality", "series", "theorem", "rule")) and name.count(" ") < 3
+    )
+    return f"the {name}" if is_noun else f'the lemma "{name}"'

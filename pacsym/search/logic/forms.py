@@ -100,7 +100,8 @@ def _head(name: str, value: Term) -> tuple[Term, frozenset[str]]:
 def _parts(term: Term, bound: frozenset[str]) -> Iterator[tuple[Term, frozenset[str]]]:
     if not isinstance(term, App) or term.op == "let":
         return
-    if term.op in _WHOLES:
+    is_power = term.op == "pow" and getattr(term.args[0], "op", "") in ("add", "sub")
+    if term.op in _WHOLES or is_power:
         yield term, bound
     inner = bound | {bind.variable} if (bind := binding(term)) else bound
     for place, arg in enumerate(term.args):
@@ -150,7 +151,7 @@ def within(forms: Iterable[Form], term: Node, outcome: Node | None) -> Found | N
     for form in (form for form in forms if form.node.kind == nodes.NUMBER and _may_fit(form, term)):
         own = [atom for monomial, _ in form.node.terms for atom in monomial.factors]
         key = max(own, key=lambda atom: (sum(n[0] == "?" for n in atom.names), size(atom)))
-        for atom in (atom for atom in atoms if atom.op == key.op):
+        for atom in (atom for atom in atoms if atom.op == key.op and key.label[:1] != "?"):
             for found in _at_values(form, key, atom, outcome):
                 if found.node.value is not None:
                     continue

@@ -15,6 +15,7 @@ from pacsym.kernel.language.terms import (
     Term,
     Var,
     app,
+    binding,
     connect,
     number,
     substitute,
@@ -217,6 +218,11 @@ class Writer:
                     return ONE - self._standing_for(self._binder("sum", domain, opposite))
                 if not event and (_is_negative(inside) or condition_of(-inside)):
                     return -self._standing_for(self._binder("sum", domain, _negated(body)))
+            case "sum", (domain, body) if domain is not COORDINATES:
+                # The normal form of Pr[X > t] has a minus sign, and a sum leaves it outside.
+                bind = binding(self._binder("sum", domain, body))
+                if bind and _has_minus(bind.body):
+                    return -self._standing_for(self._binder("sum", domain, _negated(body)))
         return None
 
     def _inner(self, body: Node) -> Term | None:
@@ -344,6 +350,11 @@ def _negated(function: Node) -> Node:
 def _is_negative(term: Node) -> bool:
     signs = [weight < 0 for monomial, weight in term.terms if monomial is not ONE]
     return 2 * sum(signs) > len(signs)
+
+
+def _has_minus(term: Term) -> bool:
+    is_product = isinstance(term, App) and term.op in ("mul", "div")
+    return isinstance(term, App) and (_has_minus(term.args[0]) if is_product else term.op == "neg")
 
 
 def _replaced(term: Node, atom: Node, value: Node) -> Node:

@@ -103,7 +103,8 @@ class Outliner:
 
     def _premises(self, step: Step) -> Told:
         whole = Told()
-        for other in sorted(in_order(step), key=lambda other: other in self.witnesses):
+        used = sorted(in_order(step), key=lambda other: self.claim not in other.claim.conjuncts)
+        for other in sorted(used, key=lambda other: other in self.witnesses):
             told = self.tell(other)
             whole.items += told.items
             is_for_a_pick = step.claim is FALSE and other in self.witnesses.values()

@@ -243,6 +243,8 @@ def _by_algebra(pool: Pool, goal: Node, level: int) -> Fact | None:
             tried.append(facts)
             if fact := by_algebra(pool.context, goal, facts, _EFFORTS[level]):
                 return fact
+            if goal is FALSE and (fact := _by_refuting_one(pool.context, facts, level)):
+                return fact
     if any(map(is_plain_sum, unknowns(goal))):
         simple = [f for f in pool.relations if not any(map(is_plain_sum, unknowns(f.claim)))]
         inside = nodes.nonnegative(
@@ -251,6 +253,17 @@ def _by_algebra(pool: Pool, goal: Node, level: int) -> Fact | None:
         return by_algebra(
             pool.context, goal, relevant(inside, simple, 1, 12), _EFFORTS[level], True
         )
+    return None
+
+
+def _by_refuting_one(context: Context, facts: Sequence[Fact], level: int) -> Fact | None:
+    """The scalar prover does better with a goal to work on than with a bare contradiction."""
+    supposed = {c.supposed for c in context.lineage() if c.variable is None}
+    cases = [f for f in facts if f.claim in supposed and (~f.claim).op != "eq" != f.claim.op]
+    for case in sorted(cases, key=lambda fact: -size(fact.claim))[:1]:
+        others = [fact for fact in facts if fact is not case]
+        if opposite := by_algebra(context, ~case.claim, others, _EFFORTS[level]):
+            return by_logic(FALSE, opposite, case)
     return None
 
 

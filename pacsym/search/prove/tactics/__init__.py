@@ -16,6 +16,7 @@ from pacsym.search.prove.tactics import (
     facts,
     integers,
     one_variable,
+    series,
     squares,
     substitutions,
     sums,
@@ -37,7 +38,7 @@ FORCED: tuple[Tactic, ...] = (
 )
 
 # Their moves stand beside a forced one, which would spoil the form that they need.
-UNFORCED: tuple[Tactic, ...] = (tangents.tangent_lines, sums.power_series)
+UNFORCED: tuple[Tactic, ...] = (tangents.tangent_lines, series.power_series)
 
 # Each with the cost of asking it for moves, in that order. A move itself may cost less than
 # nothing, where it shows that the goal is easier than it looks.

@@ -12,8 +12,8 @@ from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.factors import factor, is_zero
 from pacsym.kernel.normal.normaliser import HALF, Goal
 from pacsym.kernel.normal.poly import ONE, ZERO, Atom, Poly, exponent_of, fresh, rational
-from pacsym.search.prove.forms import atoms, builder, grouped, outer_powers, product, quotient, unit
-from pacsym.search.prove.plans import Build, Move, Plan
+from pacsym.search.prove.forms import atoms, builder, grouped, product, quotient, unit
+from pacsym.search.prove.plans import Move, Plan
 from pacsym.search.prove.scene import Scene
 
 
@@ -35,29 +35,6 @@ def compare(goal: Goal, scene: Scene) -> Iterator[Move]:
     for ends in dict.fromkeys(atom.args[2:] for atom in own):
         yield 2, partial(_termwise, goal, ends, spread=False)
         yield 3, partial(_termwise, goal, ends, spread=True)
-
-
-def power_series(goal: Goal, scene: Scene) -> Iterator[Move]:
-    """Differentiate a sum of powers of x, and go from x = 0. That must come before a case split."""
-    summands = (atom.args[0] for atom in atoms(goal.poly, "sum"))
-    bases = {power.args[0].atom for summand in summands for power in atoms(summand, "pow")}
-    for name in sorted(base for base in bases if base and base.kind == "var"):
-        if name in goal.context.integers or not goal.context.knows(Poly.variable(name), ">="):
-            continue
-        ends = [end.value for end in scene.bounds(name, -1) if end.is_evident]
-        build = partial(Plan, rule="monotone_sum", name=name, start=ZERO, ends=ends, direction=1)
-        growth = [atom for atom in atoms(goal.poly, "exp") if atom.args[0].names == {name}]
-        for divisor in (
-            Poly.power(atom, q) for atom, q in outer_powers(goal.poly) if atom in growth
-        ):
-            terms = [divisor, quotient(goal.context, goal.poly, divisor)]
-            yield -12, partial(_divided, goal, terms, build)
-        if not growth:
-            yield -12, partial(build, goal)
-
-
-def _divided(goal: Goal, terms: list[Poly], build: Build) -> Plan | None:
-    return Plan(goal, "multiply", terms=terms, powers=[1, 1]).finish(build)
 
 
 def join(goal: Goal, scene: Scene) -> Iterator[Move]:

@@ -103,4 +103,4 @@ def _without_letters(statement: Statement) -> tuple[object, list[str]]:
 def forget() -> None:
     """Read the files again. The build needs this after each lemma that it stores."""
     for cached in (_read, lemmas, _by_needs, _by_statement):
-        cached.cache_clear()  # type: ignore[attr-defined]
+        cached.cache_clear()

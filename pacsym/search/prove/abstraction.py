@@ -33,6 +33,7 @@ from pacsym.search.hints import Hints
 from pacsym.search.prove.forms import builder
 from pacsym.search.prove.plans import is_evident
 from pacsym.search.prove.preamble import context_of
+from pacsym.search.prove.writing import with_names
 from pacsym.search.refute import find_counterexample
 
 _UNFOLDED = {name for name, record in SINCE_FORMAT_2.items() if record.definition}
@@ -54,13 +55,7 @@ class Abstraction(NamedTuple):
     def with_names(self, certificate: dict[str, Any]) -> dict[str, Any]:
         """The proof that came of the hints, with each lemma under its own name, and only once."""
         own = [*(lemma.name for lemma, _ in self.bounds), "the claim for any value so bounded"]
-        names = {f"step {place}": name for place, name in enumerate(own, 1)}
-        lemmas = {names.get(k, k): proof for k, proof in certificate.get("lemmas", {}).items()}
-        steps = [
-            step | {"lemma": names[step["lemma"]]} if step.get("lemma") in names else step
-            for step in certificate["steps"]
-        ]
-        return certificate | {"lemmas": lemmas, "steps": steps}
+        return with_names(certificate, own)
 
 
 def abstractions(statement: Statement) -> Iterator[Abstraction]:

@@ -6,8 +6,8 @@ So each waits until the search has spent its `patience` under the goal, or has r
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from importlib import import_module
-from typing import NamedTuple
 
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import Poly
@@ -47,7 +47,8 @@ def _has_radicals(goal: Goal, scene: Scene) -> bool:
     return is_algebraic and any(u.names and not u.atom for u in unknowns(goal.poly))
 
 
-class Closer(NamedTuple):
+@dataclass(frozen=True)
+class Closer:
     patience: int
     allowance: int
     applies: Callable[[Goal, Scene], bool]
@@ -61,7 +62,7 @@ class Closer(NamedTuple):
         method: Callable[[Goal, Scene, Budget], Plan | None]
         method = getattr(import_module(f"{__package__}.{module}"), name)
         plan = method(goal, scene, budget)
-        return plan and plan.settled()
+        return None if plan is None else plan.settled()
 
 
 CLOSERS = (

@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from copy import copy
 from functools import partial
 from typing import Any, TypeGuard
 
 from pacsym.kernel.errors import Rejected, Undecided
-from pacsym.kernel.language.terms import App, Num, Relation, Statement, Term, subterms, variables
+from pacsym.kernel.language.terms import (
+    App,
+    Formula,
+    Num,
+    Relation,
+    Statement,
+    Term,
+    subterms,
+    variables,
+)
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.factors import factor
 from pacsym.kernel.normal.normaliser import Goal, Normaliser
@@ -48,11 +58,23 @@ class Preamble:
         self.awaited: list[Goal] = []
 
     def run(self, hints: Hints) -> Plan | None:
-        self.take_givens()
+        """Givens that no chain of variables links to the claim matter only if they are absurd."""
+        relations = [relation for formula in self.statement.given for relation in formula.relations]
+        linked = _linked(self.statement.claim, relations) if hints == Hints() else relations
+        if len(linked) < len(relations):
+            aside = copy(self)
+            aside.chain = []
+            aside.take_givens([relation for relation in relations if relation not in linked])
+            if plan := aside._by_absurdity():
+                return plan
+        self.take_givens(linked)
+        return self._by_absurdity() or self._follow(hints, "step ")
+
+    def _by_absurdity(self) -> Plan | None:
         seems_empty = self.goal.context.is_empty or not self._scene().cloud.size
         if seems_empty and self.engine.prove([self.goal], 4 * _BRIEF):
             return self._joined(self.goal)
-        return self._follow(hints, "step ")
+        return None
 
     def _follow(self, hints: Hints, label: str) -> Plan | None:
         # Whoever lists the lemmas, or knows the first move, needs no guesses.
@@ -74,8 +96,9 @@ class Preamble:
             return self._fork(hints.fork, label)
         self._settle_factors()
         plan = _claim(self.goal, self.statement, hints)
-        for position in range(-len(self.statement.claim.signs), 0) if self.first_move else ():
-            plan.expand(position, self.first_move)
+        if self.first_move:
+            for position in range(-len(self.statement.claim.signs), 0):
+                plan.expand(position, self.first_move)
         self.awaited = list(plan.leaves())
         return self._joined(plan) if self.engine.prove(self.awaited) else None
 
@@ -136,7 +159,7 @@ class Preamble:
         self.goal = plan.last
         return True
 
-    def take_givens(self) -> None:
+    def take_givens(self, wanted: list[Relation] | None = None) -> None:
         """Simple givens go first: the signs that they fix shape the normal form of the others."""
         relations = [relation for formula in self.statement.given for relation in formula.relations]
 
@@ -144,7 +167,8 @@ class Preamble:
             sides = relations[position].left, relations[position].right
             return len(variables(*sides)), sum(1 for side in sides for _ in subterms(side))
 
-        pending = sorted(range(len(relations)), key=weight)
+        positions = (i for i, r in enumerate(relations) if wanted is None or r in wanted)
+        pending = sorted(positions, key=weight)
         for _ in range(2):
             pending = [
                 i
@@ -215,6 +239,14 @@ class Preamble:
         before = self._scene().links
         if self._extend(partial(_instance, lemma=lemma, values=values), allowance=3 * _BRIEF):
             self._draw_consequences([fact for fact in self._scene().links if fact not in before])
+
+
+def _linked(claim: Formula, relations: list[Relation]) -> list[Relation]:
+    names = [set(variables(relation.left, relation.right)) for relation in relations]
+    reached = set(variables(*claim.terms)) or set().union(*names)
+    while (wider := reached.union(*(own for own in names if own & reached))) != reached:
+        reached = wider
+    return [relation for relation, own in zip(relations, names, strict=True) if own <= reached]
 
 
 def _is_root(term: Term) -> TypeGuard[App]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pacsym.kernel import limits
@@ -17,7 +17,7 @@ from pacsym.search.prove.engine import Engine, OutOfSteps
 from pacsym.search.prove.isolate import roots
 from pacsym.search.prove.preamble import FirstMove, Preamble
 from pacsym.search.prove.tactics.slopes import forms
-from pacsym.search.prove.writing import certificate_of
+from pacsym.search.prove.writing import certificate_of, with_names
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.readable import goal_as_relation
 
@@ -75,7 +75,9 @@ class Search:
                 with suppress(Rejected, Undecided, RecursionError):
                     if certificate := method(statement, steps):
                         return Attempt(certificate)
-            return self._run(statement, hints, steps)
+            attempt = self._run(statement, hints, steps)
+        others = (pair for other, pair in self._engines.items() if other != statement)
+        return replace(attempt, spent=attempt.spent + sum(n - e.steps_left for e, n in others))
 
     def _run(
         self, statement: Statement, hints: Hints, steps: int, first_move: FirstMove | None = None
@@ -116,7 +118,8 @@ class Search:
         if lemma.certificate is None:
             return None
         hints = Hints(applications=((lemma.certificate, general.values),))
-        return self._run(statement, hints, steps).certificate
+        proof = self._run(statement, hints, steps).certificate
+        return proof and with_names(proof, ["the claim at any scale"])
 
 
 def _has_constraint(statement: Statement) -> bool:

@@ -43,6 +43,17 @@ def with_claim(certificate: dict[str, Any], claim: Formula) -> dict[str, Any]:
     return certificate | {"claim": to_plain(claim)}
 
 
+def with_names(certificate: dict[str, Any], own: Sequence[str]) -> dict[str, Any]:
+    """The proof with these names for the lemmas that its hints applied."""
+    names = {f"step {place}": name for place, name in enumerate(own, 1)}
+    lemmas = {names.get(k, k): proof for k, proof in certificate.get("lemmas", {}).items()}
+    steps = [
+        step | {"lemma": names[step["lemma"]]} if step.get("lemma") in names else step
+        for step in certificate["steps"]
+    ]
+    return certificate | {"lemmas": lemmas, "steps": steps}
+
+
 def _in_format_2(certificate: dict[str, Any], opened: list[list[Goal]]) -> dict[str, Any]:
     pairs = zip(certificate["steps"], opened, strict=True)
     steps = [step | {"leaves": list(map(str, goals))} for step, goals in pairs]

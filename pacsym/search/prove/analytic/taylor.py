@@ -98,7 +98,7 @@ class _Curve:
 
     def across(self, goal: Goal, points: list[Poly]) -> Plan:
         if len(points) == 2:
-            return self.piece(goal, *points, depth=0)
+            return self.piece(goal, points[0], points[1], depth=0)
         plan = Plan(goal, "cases", term=self.x - points[1])
         plan.expand(-2, partial(self.piece, a=points[0], b=points[1], depth=0))
         return plan.expand(-1, partial(self.across, points=points[1:]))

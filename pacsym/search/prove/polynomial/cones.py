@@ -121,7 +121,7 @@ def _chains(context: Context, wanted: list[Poly]) -> Iterator[Cone]:
 
 def _over(top: Poly, bottom: Poly) -> Poly:
     scale, unit = bottom.primitive
-    return top / scale * (ONE if unit == ONE else unit.raised(-1))
+    return top.scaled(1 / scale) * (ONE if unit == ONE else unit.raised(-1))
 
 
 def _is_linear(poly: Poly, wanted: list[Poly] | None = None) -> bool:

@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement, product
 from math import prod
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz_mpoly
 from numpy.typing import NDArray
 
 from pacsym.kernel.normal.cones import Ratio
@@ -29,9 +29,9 @@ _ROUNDS, _STEPS_A_FIT = 12, 20
 
 
 def _at(ratio: Ratio, points: Floats) -> Floats:
-    def value(poly: object) -> Floats:
-        rows = np.array([list(map(int, row)) for row in poly.monoms()] or [[0]])  # type: ignore[attr-defined]
-        weights = np.array([float(int(c)) for c in poly.coeffs()] or [0.0])  # type: ignore[attr-defined]
+    def value(poly: fmpz_mpoly) -> Floats:
+        rows = np.array([list(map(int, row)) for row in poly.monoms()] or [[0]])
+        weights = np.array([float(int(c)) for c in poly.coeffs()] or [0.0])
         return np.asarray(np.prod(points[:, None, :] ** rows[None], axis=2) @ weights)
 
     return value(ratio[0]) / value(ratio[1])
@@ -101,7 +101,7 @@ class Fitting:
         with np.errstate(all="ignore"):
             pairs = [(_at(c, full), _at(f, full) ** (1 / n)) for c, f, n in radicals]
             total = _at(rest, full) + sum(c * root for c, root in pairs)
-            scale = sum(np.abs(c * root) for c, root in pairs)
+            scale = np.sum([np.abs(c * root) for c, root in pairs], axis=0)
             slack = total / scale
         kept = np.isfinite(slack) & np.all([root > 0 for _, root in pairs], axis=0)
         sides = [int(np.sign(c[kept].sum())) for c, _ in pairs]
@@ -170,7 +170,7 @@ class _Form:
         self.split = len(self.rows[0])
 
     def value(self, weights: Floats) -> Floats:
-        return self.top @ weights[: self.split] / (self.bottom @ weights[self.split :])
+        return np.asarray(self.top @ weights[: self.split] / (self.bottom @ weights[self.split :]))
 
     def shares(self, weights: Floats) -> Floats:
         """How much of the slack at each point the bound uses up."""
@@ -189,7 +189,8 @@ class _Form:
 
         def residuals(guess: Floats) -> Floats:
             lost = np.sqrt(np.maximum(self.summand.loss(guess), 0) * scale)
-            return np.nan_to_num(lost * np.sign(guess - self.summand.root), posinf=1e9, neginf=-1e9)
+            signed: Floats = lost * np.sign(guess - self.summand.root)
+            return np.nan_to_num(signed, posinf=1e9, neginf=-1e9)
 
         damping = 1e-3
         for _ in range(_ROUNDS):

@@ -81,8 +81,8 @@ def _products(facts: list[Fact], count: int) -> Iterator[Summand]:
     yield Summand()
     for size in range(1, count + 1):
         for equation in (fact for fact in facts if fact[1] == "=="):
-            for others in combinations_with_replacement(letters, size - 1):
-                weight = Summand(tuple((u, "") for u in others)).poly
+            for chosen in combinations_with_replacement(letters, size - 1):
+                weight = prod(chosen, start=ONE)
                 yield from (Summand((equation,), weight=weight * side) for side in (1, -1))
         yield from map(Summand, combinations_with_replacement(signed, size))
         for others in combinations(signed, size - 1) if size < 3 else ():

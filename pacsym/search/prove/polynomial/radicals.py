@@ -125,7 +125,9 @@ def _bounded(goal: Goal, cone: Cone, budget: Budget) -> Plan | None:
     summands = [(quotients.of(c), quotients.of(f), n) for c, f, n in powers]
     group = max(cone.groups, key=len)
     fitting = Fitting.of(quotients.of(rest), summands, group, _MOST_COORDINATES)
-    for guesses in fitting.guesses(budget) if fitting else ():
+    if fitting is None:
+        return None
+    for guesses in fitting.guesses(budget):
         try:
             plan = _with_guesses(goal, cone, radicals, guesses, fitting.sides)
             if plan and plan.finish(partial(on_cone, cone=cone, budget=budget)):

@@ -9,7 +9,7 @@ from math import ceil, comb, prod
 
 from pacsym.kernel.normal.context import Fact
 from pacsym.kernel.normal.normaliser import Goal
-from pacsym.kernel.normal.poly import ONE, Poly
+from pacsym.kernel.normal.poly import ONE, Atom, Poly
 from pacsym.search.prove.forms import unknowns
 from pacsym.search.prove.plans import Plan
 from pacsym.search.prove.polynomial.summands import Summand, as_sum, relevant_facts
@@ -47,13 +47,10 @@ def by_squares(goal: Goal, scene: Scene, budget: Budget) -> Plan | None:
 
 
 def _degrees(poly: Poly) -> set[Fraction]:
-    return {
-        sum(
-            (q * (max(_degrees(a.args[0])) if a.kind == "base" else 1) for a, q in m if a.names),
-            Fraction(0),
-        )
-        for m in poly.terms
-    }
+    def degree(atom: Atom) -> Fraction:
+        return max(_degrees(atom.args[0])) if atom.kind == "base" else Fraction(bool(atom.names))
+
+    return {Fraction(sum(q * degree(atom) for atom, q in monomial)) for monomial in poly.terms}
 
 
 def _multipliers(facts: list[Fact], degree: int) -> Iterator[Summand]:

@@ -54,7 +54,16 @@ def _all_but_a_few(goal: Goal, n: Poly, part: Atom, turn: int) -> Plan | None:
     make, summand, (low, high) = builder(goal.context), summand_of(part, {}), part.args[2:]
     missing = make.sum(summand, ZERO, low - 1) + make.sum(summand, high + 1, n)
     fact = (make.sum(summand, ZERO, n) - missing - Poly.power(part, 1)) * turn
-    return Plan(goal, "have", term=fact, sign=">=").finish(partial(cancel, fact=fact, atom=part))
+
+    def cut(inner: Goal, start: Poly, after: Poly) -> Goal | Plan:
+        atom = Atom.of("sum", *part.args[:2], start, n)
+        is_cut = after in (start - 1, n)
+        return inner if is_cut else Plan(inner, "split_sum", atom=atom, term=after)
+
+    plan = Plan(goal, "have", term=fact, sign=">=")
+    for start, after in ((ZERO, low - 1), (low, high)):
+        plan.expand(-2, partial(cut, start=start, after=after))
+    return plan.finish(partial(cancel, fact=fact, atom=part))
 
 
 def _complete(goal: Goal, lemma: Lemma, values: dict[str, Poly], part: Atom) -> Plan | None:

@@ -176,7 +176,7 @@ def _integral(context: Context, summand: Poly, i: Poly) -> Poly | None:
             and q != -1
             and (c := quotient(context, summand, Poly.power(log, q) * rate).value)
         ):
-            return Poly.power(log, q + 1) * (c / rational(q + 1))
+            return Poly.power(log, q + 1).scaled(c / rational(q + 1))
     if len(monomial) != 1:
         return None
     ((atom, q),) = monomial

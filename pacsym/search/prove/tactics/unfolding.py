@@ -21,6 +21,11 @@ _OPAQUE = ("abs", "pow", "floor", "gamma", "binomial", "sum")
 
 def pinned_variable(goal: Goal, scene: Scene) -> Iterator[Move]:
     """Remove a variable that an equation evidently fixes."""
+    # A curve is better off as it is, unless the equation says more about its variable.
+    is_curve = len(goal.poly.names) == 1 and not goal.poly.is_linear
+    equations = (shape for shape, known in goal.context.table.items() if known.low == known.high)
+    if is_curve and all(len(shape.names) > 2 for shape in equations):
+        return
     for _, build in solved_equations(goal, scene):
         yield 0, partial(_if_evident, build)
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import ONE, ZERO, Node
+from pacsym.search.logic import norms, recurrences
 from pacsym.search.logic.bounds import bounds_in, direction
 from pacsym.search.logic.context import SETTLE, Context, remembered
 from pacsym.search.logic.facts import Fact, part
@@ -78,6 +79,11 @@ def _bounds(context: Context, atom: Node, side: int, goal: Node) -> Iterator[Bou
     pool = pool_for(context, goal, SETTLE)
     for fact in pool.relations if pool else ():
         yield from within(fact)
+    for fact in norms.bounds_on(context, atom, side, goal):
+        yield from within(fact)
+    if atom.op == "at" and context.locals:
+        for facts in recurrences.unrolled(context, goal):
+            yield from (bound for fact in facts for bound in within(fact))
     tangent = _TANGENTS.get((atom.op, side))
     if tangent and (below := context.cite(law(*tangent), x=atom.args[0])):
         yield from within(below)

@@ -53,6 +53,15 @@ def base_and_step(
     return covered and by_cases(context, claim(x), (is_first, later), in_case, covered)
 
 
+def by_steps(context: Context, domain: Node, claim: Node, level: int) -> Fact | None:
+    """The claim on a range of integers, with the start and the step left to the search."""
+
+    def step(inner: Context, x: Node) -> Fact | None:
+        return base_and_step(inner, x, domain.args[0], claim, lambda at: at.prove(claim(x), level))
+
+    return inducted(context, domain, claim, step)
+
+
 def by_induction(context: Context, goal: Node, level: int) -> Fact | None:
     if context.mode.get("unfold") and level < 4:
         return None
@@ -73,18 +82,7 @@ def by_induction(context: Context, goal: Node, level: int) -> Fact | None:
             for low in lows
             if n.label not in low.names and context.prove(nodes.nonnegative(n - low))
         ][:1]:
-
-            def step(
-                inner: Context, x: Node, start: Node = start, claim: Node = claim
-            ) -> Fact | None:
-                return base_and_step(
-                    inner,
-                    x,
-                    start,
-                    claim,
-                    lambda at: at.prove(claim(x), max(level - 1, SETTLE + 1)),
-                )
-
-            if every := inducted(context, nodes.between("range", start, n), claim, step):
+            domain = nodes.between("range", start, n)
+            if every := by_steps(context, domain, claim, max(level - 1, SETTLE + 1)):
                 return specialised(context, every, n)
     return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import DOMAIN, END, NUMBER, ONE, OUTCOMES, ZERO, Node
@@ -90,6 +91,11 @@ def _spreads(context: Context, domain: Node, rest: Node) -> Iterator[Pieces]:
     """Ways to share what stands outside the sums among their terms."""
     if domain is OUTCOMES or rest is ZERO:
         yield [(rest, UNIT)] * (rest is not ZERO)
+        known = [rule for rule in rules_of(context) if rule.atom.op == "sum"]
+        bodies = [rule.atom.args[1] for rule in known if rule.atom.args[0] is domain]
+        # Two distributions have the same total, so their difference may be added.
+        for first, second in permutations(bodies[:3] if domain is not OUTCOMES else (), 2):
+            yield [(ONE, first), (-ONE, second)]
         return
     if not any(end.kind == END for end in domain.args):
         mass = context.simplify(nodes.binder("sum", domain, UNIT))[0]

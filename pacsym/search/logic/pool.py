@@ -23,6 +23,7 @@ from pacsym.search.logic.shapes import (
     unknowns,
 )
 from pacsym.search.logic.signs import plain_facts
+from pacsym.search.logic.squares import is_norm
 from pacsym.search.logic.steps import by_cases, carried, solved, specialised
 
 _MOST_FACTS = 120
@@ -208,6 +209,8 @@ class Pool:
             if self.level > GLANCE and any(part.op in BINDERS for part in parts(atom)):
                 for fact in self.context.search.advisor(self.context, atom):
                     self._add(fact)
+            if self.level > GLANCE and is_norm(atom):  # Its square is never simplified in place.
+                self._add(self.context.simplify(atom.args[0])[1], is_new=False)
             if atom.op == "sup" and self.level > GLANCE and atom.args[0].kind == NUMBER:
                 values = {"H": atom.args[0], "a": atom.args[1]}
                 if attained := self.context.cite("maximum is attained", **values):

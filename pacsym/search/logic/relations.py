@@ -7,7 +7,18 @@ from itertools import combinations
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import FALSE, ZERO, Node
-from pacsym.search.logic import chaining, induction, lending, lifting, ranges, squaring
+from pacsym.search.logic import (
+    chaining,
+    functions,
+    induction,
+    lending,
+    lifting,
+    norms,
+    ranges,
+    recurrences,
+    squaring,
+    sums,
+)
 from pacsym.search.logic.arithmetic import antisymmetry, by_arithmetic, by_factors
 from pacsym.search.logic.context import GLANCE, SETTLE, Context, remembered
 from pacsym.search.logic.equations import rules_of
@@ -28,6 +39,7 @@ from pacsym.search.logic.shapes import (
     sums_over,
     unknowns,
 )
+from pacsym.search.logic.squares import PLACE, vector_of
 from pacsym.search.logic.steps import by_cases, carried, split
 
 Tactic = Callable[[Context, Node, int], Fact | None]
@@ -51,7 +63,7 @@ def relation(context: Context, goal: Node, level: int) -> Fact | None:
         fact = inner.prove(rewrite[0], level)
         fact = fact and carried(fact, goal, rewrite, goal)
         # Simplifying can hide what a goal has term by term, or the shape of a lemma.
-        as_written = [lifting.lift, *[chaining.by_bound, chaining.with_lemmas] * (level > SETTLE)]
+        as_written = [lifting.lift, *[norms.by_norms, chaining.by_bound, chaining.with_lemmas] * (level > SETTLE)]
         return fact or next(
             filter(None, (tactic(inner, goal, level) for tactic in as_written)), None
         )
@@ -96,6 +108,9 @@ def _at_a_glance(context: Context, goal: Node) -> Fact | None:
 def _as_a_square(context: Context, goal: Node) -> Fact | None:
     """Sums that were one sum of squares before the normal form took it apart."""
     term, sign = literal(goal) or (ZERO, "")
+    if sign == ">=" and term.op == "+" and (vector := vector_of(term)):
+        square = nodes.abstract(PLACE, vector.value * vector.value)
+        return context.by("positive", vector.domain, square)
     if sign == ">=" and term.op == "+" and len(domains := lifting.domains_of(term)) == 1:
         pieces, rest = sums_over(term, domains[0])
         body = combined(pieces)(context.inside(domains[0])[1])
@@ -166,6 +181,8 @@ def _attempts(context: Context, goal: Node, level: int) -> Iterator[Fact | None]
         yield fact
     if level == SETTLE and (same := list(_equal_binders(context, goal))):
         yield context.having(*same).prove(goal, level)
+    for tactic in BY_SHAPE if level > SETTLE else ():
+        yield tactic(context, goal, level)
     has_binder = any(atom.op in BINDERS for atom in unknowns(goal))
     if sign == "==" and has_binder:
         yield _aligned(context, goal, level) if level > SETTLE else None
@@ -318,6 +335,14 @@ def _from_a_fact(context: Context, goal: Node, level: int) -> Fact | None:
     return None
 
 
+# These know at once whether they apply, so they go before the general ones.
+BY_SHAPE: list[Tactic] = [
+    recurrences.by_unrolling,
+    recurrences.by_parts,
+    norms.by_norms,
+    functions.by_chords,
+    functions.by_conditions,
+]
 # Each with the least level at which it is tried.
 TACTICS: list[tuple[int, Tactic]] = [
     (1, lending.by_lent_lemma),
@@ -325,8 +350,11 @@ TACTICS: list[tuple[int, Tactic]] = [
     (2, squaring.with_squared_facts),
     (2, chaining.by_bound),
     (2, chaining.with_lemmas),
+    (2, sums.with_own_terms),
     (2, _with_summed_givens),
     (2, lifting.on_one_domain),
     (2, induction.by_induction),
     (2, _from_a_fact),
+    (2, functions.by_contradiction),
+    (3, recurrences.with_signs),
 ]

@@ -17,6 +17,7 @@ from pacsym.library.wide.store import UNNAMED, Certificate, Lemma
 from pacsym.search.logic.context import Context
 from pacsym.search.logic.facts import Fact, by_logic
 from pacsym.search.logic.shapes import OPAQUE, linear_in, literal, parts, unknowns
+from pacsym.search.logic.squares import is_norm
 from pacsym.search.logic.writing import polynomial, relation
 from pacsym.search.prove.prover import STEPS, prove
 
@@ -70,7 +71,7 @@ class _Abstraction:
             index = f"k{len(bound)}"
             ends = (self.term(end, bound) for end in node.args[0].args)
             return app("sum", self.term(node.args[1].args[0], (*bound, index)), Var(index), *ends)
-        if node.op in OPAQUE:
+        if node.op in OPAQUE or (is_norm(node) and not node.loose):
             return Var(self.names.setdefault(node, f"v{len(self.names)}"))
         return App(node.op, tuple(self.term(arg, bound) for arg in node.args))
 

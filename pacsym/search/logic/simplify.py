@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pacsym.kernel.errors import Rejected, Undecided
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import NUMBER, ONE, ZERO, Node
-from pacsym.search.logic import chance, equations, ranges, sums
+from pacsym.search.logic import chance, equations, norms, ranges, sums
 from pacsym.search.logic.context import GLANCE, Context, remembered
 from pacsym.search.logic.facts import TRIVIAL, by_logic
 from pacsym.search.logic.lemmas import applied, matching
@@ -37,7 +37,7 @@ def _simplified(context: Context, node: Node) -> Rewrite:
     try:
         # What the givens say of a sum or a mean, as they write it, comes before any other form.
         first = equations.by_given(context, node) if node.op in BINDERS else None
-        first = first or within(context, node, simplify)
+        first = first or norms.inside_norm(context, node) or within(context, node, simplify)
         if first[0] is node and node.kind == NUMBER:
             first = next((found for rule in RULES if (found := rule(context, node))), first)
         return first if first[0] is node else then(node, first, simplify(context, first[0]))
@@ -128,6 +128,8 @@ RULES: list[Rule] = [
     sums.split_up,
     ranges.written_out,
     sums.constant_exponential,
+    sums.constant_power,
+    sums.exact_root,
     sums.exchanged,
     chance.factored,
     chance.at_original,

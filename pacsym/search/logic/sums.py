@@ -1,4 +1,4 @@
-"""Rules of `simplify` for any sum, series, mean or integral."""
+"""Any sum, series, mean or integral: rules of `simplify`, and what its single terms show."""
 
 from __future__ import annotations
 
@@ -6,10 +6,11 @@ from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.meaning import COORDINATES
 from pacsym.kernel.logic.nodes import DOMAIN, NUMBER, ONE, ZERO, Node
 from pacsym.library.wide.store import Lemma
-from pacsym.search.logic.context import Context
-from pacsym.search.logic.facts import TRIVIAL
+from pacsym.search.logic.context import SETTLE, Context
+from pacsym.search.logic.pool import pool_for
+from pacsym.search.logic.facts import TRIVIAL, Fact
 from pacsym.search.logic.scalars import law
-from pacsym.search.logic.shapes import entries, linear_in, parts, quotient, without
+from pacsym.search.logic.shapes import constant_part, entries, linear_in, literal, outer_parts, parts, quotient, square_root, without
 from pacsym.search.logic.steps import Rewrite, equation, solved, within
 
 
@@ -47,6 +48,29 @@ def constant_exponential(context: Context, node: Node) -> Rewrite | None:
     else:
         return None
     return with_factor(context, node, old, new, law("exp(x + y) == exp(x)*exp(y)"), values)
+
+
+def constant_power(context: Context, node: Node) -> Rewrite | None:
+    """Bring r^c out of a sum of r^(t + c)*a[t], for a whole number c."""
+    if node.op != "sum" or node.args[0].kind != NUMBER or not any(entries(node.args[1])):
+        return None
+    for power in (factor for factor in node.args[1].args[0].factors if factor.op == "pow"):
+        r, exponent = power.args
+        if not r.loose and (offset := constant_part(exponent)) and offset.q == 1:
+            c = nodes.constant(offset)
+            t = nodes.make("lam", "", [exponent])(context.inside(node.args[0])[1]) - c
+            old, first, second = (nodes.function("pow", r, x) for x in (t + c, t, c))
+            lemma = law("r^(t + c) == r^t*r^c", "r > 0")
+            return with_factor(context, node, old, first * second, lemma, {"r": r, "t": t, "c": c})
+    return None
+
+
+def exact_root(context: Context, node: Node) -> Rewrite | None:
+    """The root of a number that is a square, as an empty sum leaves."""
+    if node.op != "sqrt" or (x := node.args[0]).value is None:
+        return None
+    root = ZERO if x is ZERO else square_root(x)
+    return root and solved(node, context.cite(law("sqrt(x^2) == x", "x >= 0"), x=root))
 
 
 def with_factor(
@@ -111,3 +135,33 @@ def _special_indices(body: Node, x: Node) -> list[Node]:
     lines = (linear_in(gap, x) for gap in dict.fromkeys(gaps))
     found = (-line[1] * line[0] for line in lines if line and line[0] in (ONE, -ONE))
     return [index for index in dict.fromkeys(found) if x.label not in index.names]
+
+
+def with_members(context: Context) -> Context:
+    """A sum that is given to be 1, say, is not empty."""
+    facts = []
+    for claim in context.known:
+        term, sign = literal(claim) or (ZERO, "!=")
+        atoms = outer_parts(term)
+        is_one_sum = len(atoms) == 1 and atoms[0].op == "sum" and atoms[0].args[0].kind == NUMBER
+        if is_one_sum and sign != "!=" and (domain := atoms[0].args[0]) is not COORDINATES:
+            lemma = "a sum with a value has a term"
+            facts.append(context.cite(lemma, H=domain, a=atoms[0].args[1]))
+    return context.having(*filter(None, facts))
+
+
+def with_own_terms(context: Context, goal: Node, level: int) -> Fact | None:
+    """A sum of terms that are not negative is at least the one at an index that is spoken of."""
+    if not (pool := pool_for(context, goal, SETTLE)):
+        return None
+    ground = [entry for atom in pool.atoms for entry in entries(atom) if not entry.loose]
+    facts = []
+    for atom in [a for a in pool.atoms if a.op == "sum" and a.args[0].kind == NUMBER][:4]:
+        domain, body = atom.args
+        indices = (arg for entry in ground if entry.label in body.names for arg in entry.args)
+        for index in list(dict.fromkeys(indices))[:3]:
+            if pool.context.prove(nodes.member(index, domain)):
+                lemma = "a term is at most the sum"
+                facts.append(pool.context.cite(lemma, H=domain, a=body, k=index))
+    inner = pool.context.having(*filter(None, facts))
+    return inner.prove(goal, level - 1) if inner is not pool.context else None

@@ -1,0 +1,227 @@
+"""Norms and inner products: the triangle inequality and Cauchy-Schwarz, for the vectors at hand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice
+
+from pacsym.kernel.logic import nodes
+from pacsym.kernel.logic.meaning import COORDINATES
+from pacsym.kernel.logic.nodes import ZERO, Node
+from pacsym.search.logic.arithmetic import from_facts
+from pacsym.search.logic.bounds import sign_of
+from pacsym.search.logic.context import SETTLE, Context, remembered
+from pacsym.search.logic.facts import TRIVIAL, Fact, part
+from pacsym.search.logic.pool import pool_for
+from pacsym.search.logic.scalars import law
+from pacsym.search.logic.shapes import (
+    combined,
+    factored,
+    linear_in,
+    literal,
+    outer_parts,
+    quotient,
+    signed,
+    sums_over,
+    unknowns,
+)
+from pacsym.search.logic.squares import PLACE, Vector, is_norm, normed
+from pacsym.search.logic.steps import Rewrite, solved
+
+_MOST_VECTORS = 7
+_MOST_SIDES = 4
+Sides = list[tuple[Node, Vector]]
+
+
+def _scaled(value: Node, x: Node) -> tuple[Node, Node]:
+    """The factors without x, and those with it."""
+    number, factors = factored(value)
+    powers = [factor for factor, count in factors for _ in range(count)]
+    unit = nodes.product(f for f in powers if x.label in f.names)
+    return nodes.product(f for f in powers if x.label not in f.names) * number, unit
+
+
+def inside_norm(context: Context, node: Node) -> Rewrite | None:
+    """Simplify a norm's vector and bring out its scale. Its square would no longer look like one."""
+    vector = normed(node)
+    if not vector or vector.domain is not COORDINATES:
+        return None
+    inner, x = context.inside(COORDINATES)
+    new, fact = inner.simplify(old := vector.function(x))
+    scale, unit = _scaled(new, x)
+    if new is old and scale.value in (1, -1):
+        return node, TRIVIAL
+    known = context if new is old else context.having(inner.leave(fact, nodes.zero(old - new)))
+    values = {"H": COORDINATES, "a": vector.function, "b": nodes.abstract(x, unit), "c": scale}
+    return solved(node, known.cite("norm of a multiple", **values))
+
+
+def _factors_of(term: Node) -> list[Vector]:
+    """The two vectors whose inner product is all that the term has over the coordinates."""
+    pieces = sums_over(term, COORDINATES)[0]
+    factors = factored(combined(pieces)(PLACE))[1] if pieces else ()
+    own = [(factor, count) for factor, count in factors if PLACE.label in factor.names]
+    return [Vector(COORDINATES, f) for f, _ in own] if sum(k for _, k in own) == 2 else []
+
+
+@remembered
+def _vectors(context: Context, goal: Node) -> tuple[Vector, ...]:
+    """Those of the goal, and those whose norms the facts speak of."""
+    term = (literal(goal) or (ZERO,))[0]
+    found = [*map(normed, outer_parts(goal)), *_factors_of(term)]
+    if COORDINATES.label not in goal.names and not any(found):
+        return ()
+    if pool := pool_for(context, goal, SETTLE):
+        found += map(normed, pool.atoms)
+        terms = ((literal(fact.claim) or (ZERO,))[0] for fact in pool.relations)
+        found += [pair[0] for t in terms if t.op == "+" and len(pair := _factors_of(t)) == 1]
+    distinct = {vector.norm: vector for vector in filter(None, found)}
+    return tuple(distinct.values())[:_MOST_VECTORS]
+
+
+def _directions(value: Node) -> list[Node]:
+    found = (f for monomial, _ in value.terms for f in monomial.factors if PLACE.label in f.names)
+    return list(dict.fromkeys(found))
+
+
+def _as_sides(value: Node, others: Sequence[Vector], most: int) -> Iterator[Sides]:
+    """Ways to write a vector as a combination of the others."""
+    if value is ZERO:
+        yield []
+    elif most and (directions := _directions(value)) and (line := linear_in(value, directions[0])):
+        for side in others:
+            own = linear_in(side.value, directions[0])
+            if own and own[0] is not ZERO and (scale := quotient(line[0], own[0])):
+                left = [other for other in others if other is not side]
+                for rest in _as_sides(value - scale * side.value, left, most - 1):
+                    yield [(scale, side), *rest]
+
+
+def _triangles(context: Context, vector: Vector, vectors: Sequence[Vector]) -> list[Fact]:
+    domain, facts = vector.domain, list[Fact | None]()
+    sums = [Vector(domain, atom) for atom in _directions(vector.value) if atom.op == "sum"]
+    others = [v for v in (*vectors, *sums) if v.domain is domain and v.norm is not vector.norm]
+    ways = sorted(islice(_as_sides(vector.value, others, _MOST_SIDES), 8), key=len)
+    for sides in ways[:2]:
+        rest = vector.value
+        for scale, side in sides:
+            whole, rest = Vector(domain, rest), rest - scale * side.value
+            if rest is ZERO:
+                values = {"a": whole.function, "b": side.function}
+                facts.append(context.cite("norm of a multiple", H=domain, c=scale, **values))
+            else:
+                values = {"a": side.function, "b": Vector(domain, rest).function}
+                facts.append(context.cite("triangle inequality", H=domain, c=scale, **values))
+    for whole in dict.fromkeys([vector, *sums]):
+        if values := _as_weighted(context, whole):
+            facts.append(context.cite("triangle inequality for a sum of vectors", **values))
+    return list(filter(None, facts))
+
+
+def _as_weighted(context: Context, vector: Vector) -> dict[str, Node]:
+    """The vector as the sum of w[i]*z[i]. What stands outside the sum is shared by weight."""
+    domains = [atom.args[0] for atom in _directions(vector.value) if atom.op == "sum"]
+    if not domains or vector.domain is not COORDINATES:
+        return {}
+    inner, i = context.inside(domain := domains[0])
+    pieces, rest = sums_over(vector.value, domain)
+    weight, z = _scaled(combined(pieces)(i), PLACE)
+    if sign_of(inner, weight) < 0:
+        weight, z = -weight, -z
+    w = nodes.abstract(i, weight)
+    z += rest * nodes.inverse(context.simplify(nodes.binder("sum", domain, w))[0])
+    return {"H": domain, "w": w, "z": nodes.abstract(i, nodes.abstract(PLACE, z))}
+
+
+def _cauchy_schwarz(context: Context, u: Vector, v: Vector) -> Fact | None:
+    """Both bounds on the inner product, as linear relations."""
+    fact = context.cite("Cauchy-Schwarz", H=u.domain, a=u.function, b=v.function)
+    size = context.cite(law("-abs(x) <= x <= abs(x)"), x=(dot := u.dot(v)))
+    goals = [nodes.nonnegative(u.norm * v.norm + dot * way) for way in (-1, 1)]
+    halves = [from_facts(context, goal, fact, size) for goal in goals] if fact and size else [None]
+    both = nodes.conjunction(goals)
+    return None if None in halves else Fact("logic", [both, both], filter(None, halves), both)
+
+
+def _angles(context: Context, goal: Node, vectors: Sequence[Vector]) -> list[Fact]:
+    """Cauchy-Schwarz for each pair of whose inner product something else is said."""
+    pool = pool_for(context, goal, SETTLE)
+    claims = [goal, *(fact.claim for fact in (pool.relations if pool else ()))]
+    squares = {vector.norm * vector.norm for vector in vectors}
+    terms = [(literal(claim) or (ZERO,))[0] for claim in claims]
+    said = {
+        factor
+        for term in terms
+        if squares.isdisjoint(monomial for monomial, _ in term.terms)
+        for monomial, _ in term.terms
+        for factor in monomial.factors
+    }
+    facts = []
+    for u, v in combinations(vectors, 2):
+        if u.domain is v.domain and len(facts) < 5:
+            atoms = [a for a in unknowns(context.simplify(u.dot(v))[0]) if a.op == "sum"]
+            facts += [_cauchy_schwarz(context, u, v)] * said.issuperset(atoms)
+    return list(filter(None, facts))
+
+
+def bounds_on(context: Context, atom: Node, side: int, goal: Node) -> Iterator[Fact]:
+    """A norm is at least its inner product with a unit vector, and at most that of its parts."""
+    if not (vector := normed(atom)):
+        return
+    vectors = _vectors(context, goal)
+    if side > 0:
+        yield from _triangles(context, vector, vectors)
+        return
+    for other in vectors:
+        if other.domain is vector.domain and other.norm not in outer_parts(goal):
+            fact = _cauchy_schwarz(context, vector, other)
+            yield from (part(fact, claim) for claim in fact.claim.conjuncts) if fact else ()
+
+
+def by_norms(context: Context, goal: Node, level: int) -> Fact | None:
+    if ">" not in (literal(goal) or (ZERO, ""))[1] or not (vectors := _vectors(context, goal)):
+        return None
+    return next(filter(None, _attempts(context, goal, level, vectors)), None)
+
+
+def _attempts(
+    context: Context, goal: Node, level: int, vectors: Sequence[Vector]
+) -> Iterator[Fact | None]:
+    term, sign = literal(goal) or (ZERO, "")
+    own = [atom for atom in outer_parts(goal) if normed(atom)]
+    triangles = [fact for v in vectors for fact in _triangles(context, v, vectors)]
+    angles = _angles(context, goal, vectors)
+    for facts in (triangles if own else [], angles, triangles + angles):
+        if (inner := context.having(*facts)) is not context:
+            yield inner.prove(goal, SETTLE)
+    for vector in vectors[:2]:
+        if values := _as_weighted(context, vector):
+            lemma = "Jensen's inequality for the squared norm"
+            fact = context.cite(lemma, **values)
+            if fact and (inner := context.having(fact)) is not context:
+                yield inner.prove(goal, level - 1)
+    if sign != ">=":
+        return
+    for norm in filter(is_norm, own):
+        if (line := linear_in(term, norm)) and sign_of(context, line[0]) < 0:
+            # Dividing by the norm comes last: it is what makes a bound on its square a bound on it.
+            lemma = law("b - a*x >= 0", "x*(b - a*x) >= 0", "x >= 0", "b >= 0")
+            if (inner := context.having(*angles)) is not context:
+                yield inner.cite(lemma, SETTLE, x=norm, a=-line[0], b=line[1])
+    yield _by_squares(context, term, level) if any(map(is_norm, own)) else None
+
+
+def _by_squares(context: Context, term: Node, level: int) -> Fact | None:
+    """Square both sides, if no norm is left."""
+    larger = nodes.collect(pair for pair in term.terms if pair[1] > 0)
+    roots = nodes.collect(pair for pair in term.terms if any(map(is_norm, pair[0].factors)))
+    for y in dict.fromkeys((larger, term - roots, roots)):
+        x = y - term
+        new = context.simplify(y * y - x * x)[0]
+        left = [atom for atom in outer_parts(new) if is_norm(atom) and atom.args[0].op == "+"]
+        is_simpler = ZERO not in (x, y) and not left and not any(
+            is_norm(a) and a in outer_parts(x) for a in outer_parts(new)
+        )
+        if is_simpler and context.prove(signed(y, ">="), SETTLE):
+            return context.cite(law("x <= y", "x^2 <= y^2", "y >= 0"), level, x=x, y=y)
+    return None

@@ -76,7 +76,9 @@ def _with_chords(
     triples = [(a, b, c) for a, b, c in permutations(points, 3) if {(a, b), (b, c)} <= set(order)]
     if not triples and len(points) > 3:
         return None
-    lemma = f"a {'convex function lies below' if way > 0 else 'concave function lies above'} its chords"
+    lemma = (
+        f"a {'convex function lies below' if way > 0 else 'concave function lies above'} its chords"
+    )
     plain = nodes.lam(lambda x: f(x) * way)
     chords = [context.cite(lemma, f=plain, a=a, b=b, c=c) for a, b, c in triples]
     inner, widths = context.having(*filter(None, chords)), [c - a for a, _, c in triples]

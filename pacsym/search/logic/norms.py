@@ -219,8 +219,10 @@ def _by_squares(context: Context, term: Node, level: int) -> Fact | None:
         x = y - term
         new = context.simplify(y * y - x * x)[0]
         left = [atom for atom in outer_parts(new) if is_norm(atom) and atom.args[0].op == "+"]
-        is_simpler = ZERO not in (x, y) and not left and not any(
-            is_norm(a) and a in outer_parts(x) for a in outer_parts(new)
+        is_simpler = (
+            ZERO not in (x, y)
+            and not left
+            and not any(is_norm(a) and a in outer_parts(x) for a in outer_parts(new))
         )
         if is_simpler and context.prove(signed(y, ">="), SETTLE):
             return context.cite(law("x <= y", "x^2 <= y^2", "y >= 0"), level, x=x, y=y)

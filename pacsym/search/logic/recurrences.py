@@ -183,7 +183,9 @@ def with_signs(context: Context, goal: Node, level: int) -> Fact | None:
         for domain, potential, *_ in _recurrences(owner, claim)[:1]:
             low, high = domain.args
             t = context.inside(domain)[1]
-            for entry in [e for e in entries(potential(t)) if not e.loose and t.names <= e.names][:1]:
+            for entry in [e for e in entries(potential(t)) if not e.loose and t.names <= e.names][
+                :1
+            ]:
                 if low.kind == NUMBER and entry.label in goal.names:
                     whole = nodes.between("range", low, high + 1 if high.kind == NUMBER else high)
                     facts.append(_inherited_sign(owner, whole, nodes.abstract(t, entry)))

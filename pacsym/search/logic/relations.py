@@ -63,7 +63,10 @@ def relation(context: Context, goal: Node, level: int) -> Fact | None:
         fact = inner.prove(rewrite[0], level)
         fact = fact and carried(fact, goal, rewrite, goal)
         # Simplifying can hide what a goal has term by term, or the shape of a lemma.
-        as_written = [lifting.lift, *[norms.by_norms, chaining.by_bound, chaining.with_lemmas] * (level > SETTLE)]
+        as_written = [
+            lifting.lift,
+            *[norms.by_norms, chaining.by_bound, chaining.with_lemmas] * (level > SETTLE),
+        ]
         return fact or next(
             filter(None, (tactic(inner, goal, level) for tactic in as_written)), None
         )

@@ -10,7 +10,17 @@ from pacsym.search.logic.context import SETTLE, Context
 from pacsym.search.logic.pool import pool_for
 from pacsym.search.logic.facts import TRIVIAL, Fact
 from pacsym.search.logic.scalars import law
-from pacsym.search.logic.shapes import constant_part, entries, linear_in, literal, outer_parts, parts, quotient, square_root, without
+from pacsym.search.logic.shapes import (
+    constant_part,
+    entries,
+    linear_in,
+    literal,
+    outer_parts,
+    parts,
+    quotient,
+    square_root,
+    without,
+)
 from pacsym.search.logic.steps import Rewrite, equation, solved, within
 
 

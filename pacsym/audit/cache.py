@@ -25,6 +25,7 @@ import flint
 
 from pacsym.checking import decide as checking
 from pacsym.checking.evidence import judge_point
+from pacsym.checking.replaying import replayed
 from pacsym.checking.result import REPLAYED, Result
 from pacsym.checking.verdict import Verdict
 from pacsym.checking.wide import WideStages
@@ -34,6 +35,7 @@ from pacsym.kernel.language.terms import Statement, Term, is_scalar
 from pacsym.runtime.files import write_file
 from pacsym.search import refute
 from pacsym.search.hints import Hints
+from pacsym.search.prove import prover
 from pacsym.syntax.plain import to_plain
 
 MOST_ENTRIES = 50_000
@@ -104,10 +106,14 @@ def decide(statement: Statement, effort: float) -> Verdict:
 
 
 def prove(statement: Statement, effort: float) -> Verdict:
-    """For a wide statement that samples have not refuted, so that no model is sought."""
+    """For a statement that samples have met and not refuted, so that no point is sought."""
 
     def work() -> Verdict:
-        found = WideStages(statement, Hints(), effort).prove(effort)
+        if is_scalar(statement):
+            certificate = prover.prove(statement, effort=effort).certificate
+            found = replayed(statement, certificate) if certificate else None
+        else:
+            found = WideStages(statement, Hints(), effort).prove(effort)
         return Verdict.of(found) if found else Verdict("unknown", statement, "")
 
     return _verdict(("prove", statement, effort), statement, work)

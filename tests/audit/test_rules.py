@@ -19,7 +19,7 @@ def statuses(text, format="tex"):
     [
         # What is a claim
         (r"Let $x = y + 1$ and $m \ge 2/\epsilon$ and $t := 2t$.", ""),
-        (r"$\Pr[2x \le x + 1] \approx 1$, $\{x : x^2 < 2x\}$, $2n + n = O(n)$", ""),
+        (r"$\Pr[2x \le x + 1] \approx 1$, $\{x : x^2 < 2x\}$, $2n + n = O(n)$", "proved"),
         (r"We need \[ 2e^{-\epsilon m} \le \delta/2. \]", ""),
         (r"Then $(x+1)^2 = x^2 + 1$.", "refuted"),
         (r"Then \[ (x+1)^2 = x^2 + 1. \]", "refuted"),

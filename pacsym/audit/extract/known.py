@@ -177,7 +177,8 @@ def _says_something(known: Known) -> bool:
     if known.is_definition:
         # Two names are often equal only in a case or an event.
         if structure.head(left) and structure.head(right) and not variables(left, right)[3:]:
-            return known.is_supposed and left != right
+            is_labelled = isinstance(left, Var) and "_" in left.name and isinstance(right, Var)
+            return (known.is_supposed or is_labelled) and left != right
         return left not in dict(structure.occurrences(right))
     if is_scalar(left) and is_scalar(right):
         return False

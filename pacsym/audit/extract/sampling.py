@@ -104,6 +104,7 @@ class World:
     # The range of each name that has one. Any other is positive, unless the world is signed.
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     is_signed: bool = False
+    largest: int = 0  # About how large an integer may be, if not just small.
     # Names that take just two values, such as 0 and 1, and cells with a value of their own.
     pairs: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     fixed: Mapping[Cell, float] = field(default_factory=dict)
@@ -176,7 +177,8 @@ class World:
         low, high = self.ranges.get(name, (-math.inf, math.inf))
         if name in self.whole and not args:
             low = max(low, min(2, high))
-            return min(math.ceil(low) + int(5 * share), math.floor(min(high, 1e9)))
+            spread = self.largest ** _draw(self.seed, f"{name} spread") if self.largest else 1
+            return min(math.ceil(low) + int(5 * share * spread), math.floor(min(high, 1e9)))
         # Half of the worlds keep small what may be a probability or a rate.
         width = 1 if self.seed % 2 == 0 else 3
         if low == -math.inf:

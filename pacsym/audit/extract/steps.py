@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import islice, pairwise, product
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice, pairwise, product, takewhile
 
 from pacsym.audit.extract import cues, declarations, reasons, structure
 from pacsym.audit.extract.claims import ChainReader, Claim
@@ -20,16 +21,18 @@ from pacsym.audit.extract.facts import (
     limit_reach,
 )
 from pacsym.audit.extract.hypotheses import names_in
-from pacsym.audit.extract.known import Knowledge
+from pacsym.audit.extract.known import COUNTERS, Knowledge
 from pacsym.audit.extract.layout import UNMARKED, Chain, find_chains
 from pacsym.audit.extract.letters import Letters
-from pacsym.audit.extract.notation import Notation
+from pacsym.audit.extract.notation import Notation, with_log_base
+from pacsym.audit.extract.sampling import NoValue, World
 from pacsym.audit.extract.task import Stance
 from pacsym.audit.read.pieces import Document
-from pacsym.kernel.language.terms import SIGNS, Relation, Term, Var, subterms, variables
+from pacsym.kernel.language.terms import SIGNS, Relation, Term, Var, app, subterms, variables
 from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra, Unreadable
 from pacsym.syntax.latex.tree import source
 
+_ROUNDING = 0.002
 _MOST_READINGS = 8
 _MODULAR = re.compile(r"\\[bp]?mod\b")
 
@@ -154,6 +157,11 @@ class Sorter:
                 self.add_facts(link, chain, sides[index], sign, sides[index + 1], len(signs) == 1)
             self._links_of[chain].append(link)
         self.links += self._links_of[chain]
+        # One slip is reported once: what a faulty chain defines accuses no later step.
+        if any(_seems_slip(link.readings) for link in self._links_of[chain][1:]):
+            for fact in takewhile(lambda fact: fact.place >= place, reversed(self.facts)):
+                if fact.chain is chain:
+                    fact.hypothesis = replace(fact.hypothesis, is_firm=False)
 
     def read(self, side: Nodes, at: int) -> list[Term] | Unreadable:
         if not side:
@@ -310,6 +318,18 @@ class Sorter:
                 and abs(passages[other.place].sentence - passages[link.place].sentence) <= 1
                 and (other.place >= link.place or not as_definition(other.readings[0]))
             )
+
+
+def _seems_slip(readings: tuple[Relation, ...]) -> bool:
+    """Whether it is an equality in the same variables that fails at a point."""
+    if not readings or readings[0].sign != "==":
+        return False
+    claim = with_log_base(readings[0], app("e"))
+    world = World(0, whole=COUNTERS)
+    with suppress(NoValue, ZeroDivisionError):
+        gap = abs(world.value(claim.left) / world.value(claim.right) - 1)
+        return variables(claim.left) == variables(claim.right) and gap > _ROUNDING
+    return False
 
 
 def _is_solved(relation: Relation) -> bool:

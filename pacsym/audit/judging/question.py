@@ -193,7 +193,7 @@ class Question:
         if not self.is_flat_enough:
             return None
         trial = Trial.of(claim, None, offered, unfold=False)
-        if trial.counterexample() is not None or not (verdict := trial.decide(effort)):
+        if trial.seems_false or not (verdict := trial.decide(effort)):
             return None
         used = trial.used(verdict)
         cited = [

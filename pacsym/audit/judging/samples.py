@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import islice
 
 from pacsym.audit.extract import structure
@@ -14,9 +15,11 @@ from pacsym.audit.extract.hypotheses import Hypothesis, conventions, names_in, s
 from pacsym.audit.extract.known import COUNTERS
 from pacsym.audit.extract.letters import Traits
 from pacsym.audit.extract.sampling import Cell, NoValue, World, compare, is_close
-from pacsym.kernel.language.terms import App, Relation, Term, Var, binding, variables
+from pacsym.kernel.language.terms import App, Relation, Statement, Term, Var, binding, variables
 
 _TRIES, _FOR_EQUALITY, _FOR_INEQUALITY = 30, 5, 16
+_GLANCES = 16
+_CLEAR = 1e-5
 _MOST_STEPS = 12_000
 _CONSTANT = re.compile(r"[a-dkmnpqt]|(alpha|beta|gamma|delta|eps|eta|lambda|mu|sigma|theta)(_.*)?")
 
@@ -98,16 +101,7 @@ class Sampler:
         own = tuple(h for h in hypotheses if names.issuperset(h.names) and not h.is_integer)
         families = {structure.head(p) for p, _ in structure.leaves(*terms) if isinstance(p, App)}
         usual = [h for name in families for h in conventions(name) if not h.is_integer]
-        ranges: dict[str, tuple[float, float]] = {}
-        for hypothesis in (*own, *usual):
-            if hypothesis.bound:
-                name, end = hypothesis.bound
-                (number,) = (side for side in sides(hypothesis.relation) if side != Var(name))
-                low, high = ranges.get(name, (-math.inf, math.inf))
-                with suppress(NoValue):
-                    at = World(0).value(number)
-                    low, high = (max(low, at), high) if end == "low" else (low, min(high, at))
-                ranges |= {name: (low, high)} if low < high else {}
+        ranges = _ranges((*own, *usual))
         whole -= {name for name, (low, high) in ranges.items() if high - low <= 1}
         others = tuple(h for h in own if not h.bound and h.relation.sign != "==")
         return cls(others, whole, random_names(claims or terms, traits, whole), ranges)
@@ -168,6 +162,40 @@ class Sampler:
             for chosen in (*([name] for name in names & set(names_in(claim))), names)
             for pair in ((0.0, 1.0), (-1.0, 1.0))
         )
+
+
+@lru_cache(4096)
+def at_a_glance(statement: Statement) -> bool | None:
+    """Whether a scalar claim holds at sampled points of its givens. None if none was met."""
+    given = [Hypothesis(formula.relations[0], "text") for formula in statement.given]
+    (claim,), ranges = statement.claim.relations, _ranges(given)
+    found = None
+    for seed in range(_GLANCES):
+        world = World(seed, frozenset(statement.integers), ranges=ranges, is_signed=seed % 4 > 1)
+        world.largest = 10**4 * (seed > _GLANCES // 2)
+        if all(_truth(world, hypothesis.relation) for hypothesis in given):
+            with suppress(NoValue):
+                left, right = map(world.value, sides(claim))
+                is_clear = abs(left - right) > _CLEAR * (abs(left) + abs(right) + _CLEAR)
+                if is_clear and not compare(left, claim.sign, right):
+                    return False
+                found = True
+    return found
+
+
+def _ranges(hypotheses: Iterable[Hypothesis]) -> dict[str, tuple[float, float]]:
+    """What their bounds leave of each name. One that would leave nothing is passed over."""
+    ranges: dict[str, tuple[float, float]] = {}
+    for hypothesis in hypotheses:
+        if hypothesis.bound:
+            name, end = hypothesis.bound
+            (number,) = (side for side in sides(hypothesis.relation) if side != Var(name))
+            low, high = ranges.get(name, (-math.inf, math.inf))
+            with suppress(NoValue):
+                at = World(0).value(number)
+                low, high = (max(low, at), high) if end == "low" else (low, min(high, at))
+            ranges |= {name: (low, high)} if low < high else {}
+    return ranges
 
 
 def lopsided(world: World, claim: Relation) -> set[Cell]:

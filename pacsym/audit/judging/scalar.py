@@ -16,6 +16,7 @@ from pacsym.audit.findings import Status
 from pacsym.audit.judging import doubts
 from pacsym.audit.judging.outcome import SEVERAL, UNDECIDED, Outcome
 from pacsym.audit.judging.rounding import follows_when_rounded, is_rounded
+from pacsym.audit.judging.samples import at_a_glance
 from pacsym.audit.judging.trial import SEARCH, Point, Trial, strict, weak
 from pacsym.checking.evidence import judge_point
 from pacsym.kernel.errors import InputError
@@ -135,7 +136,13 @@ class _Reading:
         is_firm = self.step.stance in ("chain", "display", "checked") and not self.step.doubt
         if is_firm and (valueless := self.without_value()):
             return valueless
+        # Each hypothesis costs time, and most steps need only the ranges of their letters.
+        ranges = [h for h in self.step.hypotheses if h.is_firm and (h.bound or h.is_integer)]
+        if verdict := (light := Trial.of(self.claim, None, ranges, unfold=False)).quick_proof():
+            return Outcome("proved", self.claim, hypotheses=light.used(verdict))
         for trial in self.trials(None):
+            if at_a_glance(trial.statement) is False:
+                continue
             # What failed once in earnest gets only a short second try.
             verdict = trial.decide(effort if undecided is None else _EFFORT["guess"])
             if verdict:
@@ -259,7 +266,7 @@ class _Reading:
         rows = Outcome("skipped", self.claim, premise=self.premise, arrow=arrow)
         for trial in self.trials(self.premise):
             ways = _directions(trial, arrow)
-            if any(way.counterexample() is not None or not way.is_possible for way in ways):
+            if any(way.seems_false or not way.is_possible for way in ways):
                 continue
             verdicts = [way.decide(effort) for way in ways]
             if all(verdicts):

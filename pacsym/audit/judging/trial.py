@@ -12,6 +12,7 @@ from flint import fmpq
 
 from pacsym.audit import cache
 from pacsym.audit.extract.hypotheses import Hypothesis, as_formula, integer, substituted
+from pacsym.audit.judging.samples import at_a_glance
 from pacsym.audit.judging.trimming import is_evident, needed_hypotheses
 from pacsym.checking.stages import GLANCE
 from pacsym.checking.verdict import Verdict
@@ -34,6 +35,7 @@ from pacsym.syntax.plain import to_plain
 Point = dict[str, Term]
 
 SEARCH = 0.03
+_QUICK = 0.02
 _STRICT = {"<=": "<", ">=": ">"}
 _WEAK = {"<": "<=", ">": ">="}
 _LARGEST_TERM = 2_000
@@ -134,6 +136,15 @@ class Trial:
     def decide(self, effort: float) -> Verdict:
         return _decide(self.statement, effort)
 
+    def quick_proof(self) -> Verdict | None:
+        return _quick_proof(self.statement) or None
+
+    @property
+    def seems_false(self) -> bool:
+        """This is enough to give up on a proof, and never to report an error."""
+        found = at_a_glance(self.statement)
+        return self.counterexample() is not None if found is None else not found
+
     def used(self, verdict: Verdict) -> tuple[Hypothesis, ...]:
         """The hypotheses without which the kernel no longer accepts the proof."""
         needed = needed_hypotheses(verdict, self.hypotheses)
@@ -219,7 +230,7 @@ def has_room(hypotheses: Sequence[Hypothesis]) -> bool:
         for h in hypotheses
     ]
     statement = _statement(Relation(number(1), "<=", number(0)), inner)
-    return _counterexample(statement, 2 * GLANCE) is not None
+    return at_a_glance(statement) is False or _counterexample(statement, 2 * GLANCE) is not None
 
 
 # Notes repeat their hypotheses, and a worker lives for many steps.
@@ -228,4 +239,10 @@ _counterexample = lru_cache(4096)(cache.find_counterexample)
 
 @lru_cache(1024)
 def _decide(statement: Statement, effort: float) -> Verdict:
-    return cache.decide(statement, effort)
+    return _quick_proof(statement) or cache.decide(statement, effort)
+
+
+@lru_cache(1024)
+def _quick_proof(statement: Statement) -> Verdict | None:
+    """Most steps are easy. The samples show that the hypotheses can be met."""
+    return cache.prove(statement, _QUICK) if at_a_glance(statement) else None

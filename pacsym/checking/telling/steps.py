@@ -21,7 +21,6 @@ from pacsym.search.logic.shapes import (
     unknowns,
 )
 
-
 _PIECEWISE = ("+", "bound", "max", "min", "abs", "floor", "ceil")
 
 

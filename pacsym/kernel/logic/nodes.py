@@ -12,8 +12,8 @@ Each constructor rewrites only by identities that hold with no side condition.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, reduce
-from itertools import count
+from contextvars import ContextVar
+from functools import reduce
 from operator import attrgetter
 from weakref import WeakValueDictionary
 from zlib import crc32
@@ -21,6 +21,7 @@ from zlib import crc32
 from flint import fmpq, fmpz
 
 from pacsym.kernel import limits
+from pacsym.kernel.caching import memoised
 from pacsym.kernel.errors import Rejected, Undecided
 from pacsym.kernel.language.functions import NAMED
 
@@ -89,6 +90,8 @@ class Node:
     def __mul__(self, other: Node | fmpq | int) -> Node:
         if not isinstance(other, Node):
             return self if other == 1 else collect((m, c * other) for m, c in self.terms)
+        if self.op != "+" and other.op != "+" and self.kind == other.kind == NUMBER:
+            return _times(self, other)
         pairs = list(other.terms)
         return collect((_times(m, n), c * d) for m, c in self.terms for n, d in pairs)
 
@@ -158,6 +161,7 @@ def collect(terms: Iterable[tuple[Node, fmpq]]) -> Node:
     return _node("+", *monomials, label=" ".join(map(str, weights)), weights=weights)
 
 
+@memoised
 def _times(left: Node, right: Node) -> Node:
     if left is ONE or right is ONE:
         return right if left is ONE else left
@@ -172,6 +176,7 @@ def product(factors: Iterable[Node]) -> Node:
     return reduce(Node.__mul__, factors, ONE)
 
 
+@memoised
 def primitive(term: Node) -> tuple[fmpq, Node]:
     """A scale, and the term divided by it: coprime integer weights, the first of them positive."""
     top, bottom, sign = fmpz(0), fmpz(1), 0
@@ -182,6 +187,7 @@ def primitive(term: Node) -> tuple[fmpq, Node]:
     return scale, term * (1 / scale)
 
 
+@memoised
 def inverse(term: Node) -> Node:
     if (value := term.value) is not None:
         return constant(1 / value) if value else ZERO
@@ -213,6 +219,7 @@ def function(op: str, *args: Node) -> Node:
     return _node(op, *args)
 
 
+@memoised
 def indicator(condition: Node) -> Node:
     expect(TRUTH, condition)
     if condition.op == "not":
@@ -232,12 +239,14 @@ def conjunction(conditions: Iterable[Node]) -> Node:
     return parts[0] if len(parts) == 1 else _node("and", *parts)
 
 
+@memoised
 def nonnegative(term: Node) -> Node:
     if (value := term.value) is not None:
         return TRUE if value >= 0 else FALSE
     return _node("ge", term * (1 / abs(primitive(term)[0])))
 
 
+@memoised
 def zero(term: Node) -> Node:
     if (value := term.value) is not None:
         return FALSE if value else TRUE
@@ -251,6 +260,7 @@ def integer(term: Node) -> Node:
     return TRUE if term.op in (*_SETS, "floor", "ceil", "ind") else _node("integer", term)
 
 
+@memoised
 def member(x: Node, domain: Node) -> Node:
     expect(NUMBER, x)
     match domain.op, domain.args:
@@ -282,6 +292,7 @@ def between(op: str, low: Node, high: Node) -> Node:
 EMPTY = _node("range", ONE, ZERO)
 
 
+@memoised
 def binder(op: str, domain: Node, lam: Node) -> Node:
     """`sum` integrates by the domain's own measure: counting, Lebesgue's, or the probability."""
     expect(LAMBDA, lam)
@@ -324,6 +335,11 @@ def _sum(domain: Node, body: Node) -> Node:
 
 def make(op: str, label: str, args: Sequence[Node]) -> Node:
     """The normal form of any node. Raises Rejected if the arguments are of the wrong kinds."""
+    return _made(op, label, tuple(args))
+
+
+@memoised
+def _made(op: str, label: str, args: tuple[Node, ...]) -> Node:
     match op, args:
         case "+", _:
             weights = zip(args, map(fmpq, label.split()), strict=True)
@@ -355,8 +371,12 @@ def make(op: str, label: str, args: Sequence[Node]) -> Node:
 
 
 _UNARY: dict[str, Callable[[Node], Node]] = {
-    "inv": inverse, "ind": indicator, "not": Node.__invert__,
-    "ge": nonnegative, "eq": zero, "integer": integer,
+    "inv": inverse,
+    "ind": indicator,
+    "not": Node.__invert__,
+    "ge": nonnegative,
+    "eq": zero,
+    "integer": integer,
 }
 
 
@@ -379,6 +399,7 @@ def _rebuilt(root: Node, touches: Callable[[Node, int], object], leaf: _Leaf) ->
     return visit(root, 0)
 
 
+@memoised
 def shift(node: Node, by: int) -> Node:
     """The same term under `by` more binders. With fewer, it must not mention those it leaves."""
 
@@ -388,7 +409,7 @@ def shift(node: Node, by: int) -> Node:
     return _rebuilt(node, lambda part, depth: part.loose >> depth, leaf) if by else node
 
 
-@lru_cache(maxsize=1 << 14)
+@memoised
 def _apply(lam: Node, value: Node) -> Node:
     def leaf(part: Node, args: list[Node], depth: int) -> Node | None:
         if part.op != "bound":
@@ -401,7 +422,7 @@ def _apply(lam: Node, value: Node) -> Node:
     return _rebuilt(lam.args[0], lambda part, depth: part.loose >> depth, leaf)
 
 
-@lru_cache(maxsize=1 << 14)
+@memoised
 def abstract(variable: Node, body: Node) -> Node:
     """The function that takes a variable to a body, in which no bound variable is loose."""
     if variable.op != "at" or variable.args or body.loose:
@@ -425,13 +446,16 @@ def replace(node: Node, values: Mapping[str, Node]) -> Node:
     return _rebuilt(node, lambda part, _: not part.names.isdisjoint(values), leaf)
 
 
-_serial = count()
+_open_binders = ContextVar("open binders", default=0)
 
 
 def lam(body: Callable[[Node], Node]) -> Node:
     """A function of one variable. No certificate can write the name that it has meanwhile."""
-    variable = symbol(f"#{next(_serial)}")
-    return abstract(variable, body(variable))
+    variable, outer = symbol(f"#{_open_binders.get()}"), _open_binders.set(_open_binders.get() + 1)
+    try:
+        return abstract(variable, body(variable))
+    finally:
+        _open_binders.reset(outer)
 
 
 def over(op: str, domain: Node, body: Callable[[Node], Node]) -> Node:

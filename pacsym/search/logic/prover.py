@@ -53,12 +53,16 @@ def prove(
     library: Mapping[str, Entry] | None = None,
     provisos: bool = True,
     hints: Hints | None = None,
+    prune: bool = True,
 ) -> Attempt:
-    """Search within a budget of steps that `effort` scales, for each gap of the outline."""
+    """Search within a budget of steps that `effort` scales, for each gap of the outline.
+
+    `prune` lets sample models rule false goals out.
+    """
     names, steps = signature(statement), STEPS * effort
     library = library_with(hints.lemmas if hints else (), entries() if library is None else library)
     search = new_search(statement, names, library, steps, provisos)
-    follower = Follower(steps)
+    search.worlds, follower = None if prune else [], Follower(steps)
     try:
         context = opening(search, statement)
         lent = with_theorems(follower, context, Scope(names), hints) if hints else context

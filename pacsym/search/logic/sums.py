@@ -7,8 +7,8 @@ from pacsym.kernel.logic.meaning import COORDINATES
 from pacsym.kernel.logic.nodes import DOMAIN, NUMBER, ONE, ZERO, Node
 from pacsym.library.wide.store import Lemma
 from pacsym.search.logic.context import SETTLE, Context
-from pacsym.search.logic.pool import pool_for
 from pacsym.search.logic.facts import TRIVIAL, Fact
+from pacsym.search.logic.pool import pool_for
 from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import (
     constant_part,

@@ -13,10 +13,11 @@ from pacsym.kernel.language.terms import SIGNS, App, Num, Term, Var, binding, op
 from pacsym.kernel.logic.meaning import Scope, curried
 from pacsym.kernel.logic.nodes import Node
 from pacsym.library.wide.store import Entry
-from pacsym.search.logic.context import SETTLE, Context
+from pacsym.search.logic.context import SETTLE, Context, OutOfSteps
 from pacsym.search.logic.facts import Fact
 from pacsym.search.logic.lemmas import applied, may_match
 from pacsym.search.logic.matching import as_pattern, matches
+from pacsym.search.logic.shapes import size
 
 # The user's term for each of the theorem's names.
 Terms = dict[str, Term]
@@ -26,14 +27,20 @@ _WEAKER = {"<": "<=", ">": ">="}
 
 def from_theorems(context: Context, claim: Node) -> Iterator[Fact]:
     """The conclusion of each theorem whose claim is like the statement's, and whose givens hold."""
-    own = context.search.signature
-    for entry in context.search.library.values():
+    search, found = context.search, list[tuple[Entry, dict[str, Node]]]()
+    for entry in search.library.values():
         if entry.has("theorem") and may_match(entry.source.texts("claim")[0], claim):
             with suppress(InputError, Rejected, Undecided):
-                for values in islice(_values(entry, own), 3):
-                    if fact := applied(context, entry, values, SETTLE + 1):
-                        yield fact
-                        break
+                found += [(entry, values) for values in islice(_values(entry, search.signature), 3)]
+    # The likeliest has the plainest values, and a theorem that does not fit may not use up much.
+    found.sort(key=lambda pair: max(map(size, pair[1].values()), default=0))
+    for entry, values in found[:4]:
+        fact, search.steps_left, kept = None, search.steps_left / 2, search.steps_left / 2
+        with suppress(OutOfSteps):
+            fact = applied(context, entry, values, SETTLE + 1)
+        search.steps_left = kept + max(search.steps_left, 0)
+        if fact:
+            yield fact
 
 
 def _values(entry: Entry, own: Signature) -> Iterator[dict[str, Node]]:

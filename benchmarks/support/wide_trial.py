@@ -1,0 +1,156 @@
+"""One trial of the wide soak: change a true claim a little, prove it blind, and attack the proof."""
+
+import json
+import re
+from collections import Counter
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from pacsym.kernel.errors import InputError, Rejected
+from pacsym.kernel.language.terms import Term, is_scalar
+from pacsym.kernel.logic.replay import replay
+from pacsym.search import models
+from pacsym.search.logic.prover import prove
+from pacsym.search.logic.pruning import worlds_for
+from pacsym.syntax.plain import to_plain
+from pacsym.syntax.reading import read_statement
+
+from .finite_oracle import Oracle, Unsure
+
+_CASES = Path(__file__).parents[2] / "tests" / "cases"
+_FILES = ("steps", "theorems", "chance", "sums", "analysis", "false-steps", "last-false-steps")
+_CHANGES = {
+    r"<=": ["<", ">=", "=="],
+    r">=": [">", "<=", "=="],
+    r"<(?!=)": ["<=", ">"],
+    r">(?!=)": [">=", "<", "!="],
+    r"==": ["<=", ">=", "<", "!="],
+    r"(?<![\w.])\d+(?![\w]|\.\d)": ["0", "1", "2", "3", "4"],
+    r" \+ ": [" - ", " + 1 + "],
+    r" - ": [" + ", " - 1 - "],
+    r"\*": ["/", "*2*"],
+    r"\.\.": [" + 1..", " - 1..", "..1 + ", "..-1 + "],
+    r"\band\b": ["or", "and not"],
+    r"\bor\b": ["and"],
+    r"\ball\(": ["any("],
+    r"\bany\(": ["all("],
+    r"\bsum\(": ["max(", "prod("],
+    r"\b(max|min)\(": ["min(", "max("],
+    r"\b(abs|sqrt|exp|log)\(": ["(", "abs("],
+    r"\b(E|Var)\[": ["E[", "Var[", "E[1 + "],
+    r"\[[ijkt]\]": ["[1]", "[2]"],
+    r"\^2": ["", "^3"],
+    r"\bnonempty\b": ["finite"],
+    r"\b(convex|concave|increasing|decreasing)\b": ["convex", "increasing", "function"],
+    r"\biid (\w+) ~ \w+": [r"independent \1"],
+}
+
+
+@cache
+def _seeds():
+    paths = [path for name in _FILES if (path := _CASES / f"{name}.jsonl").exists()]
+    return [json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()]
+
+
+def _changed(text, random):
+    places = [(m, new) for old, new in _CHANGES.items() for m in re.finditer(old, text)]
+    if not places:
+        return text
+    match, options = random.choice(places)
+    return text[: match.start()] + match.expand(random.choice(options)) + text[match.end() :]
+
+
+def statement_for(seed):
+    """A case with one to three changes. A given that is dropped counts as one."""
+    random = Random(seed)
+    while True:
+        case = random.choice(_seeds())
+        texts = [case["claim"], *case["given"]]
+        for _ in range(random.choice((1, 1, 2, 3))):
+            place = random.choice([0, *range(len(texts))])
+            if place and random.random() < 0.3:
+                del texts[place]
+            else:
+                texts[place] = _changed(texts[place], random)
+        with suppress(InputError):
+            statement = read_statement(texts[0], texts[1:], case["integers"], "plain")
+            if not is_scalar(statement):
+                return statement
+
+
+def as_case(statement):
+    given = list(map(to_plain, statement.given))
+    return {"claim": to_plain(statement.claim), "given": given, "integers": [*statement.integers]}
+
+
+def _as_text(datum):
+    """Terms become text, vectors lists, and a member's name gets an @."""
+    if isinstance(datum, Term):
+        return to_plain(datum)
+    if isinstance(datum, tuple | frozenset):
+        return (list if isinstance(datum, tuple) else frozenset)(map(_as_text, datum))
+    return f"@{datum}" if isinstance(datum, str) else datum
+
+
+def finding(case, model):
+    """What the independent evaluator makes of the case on the model."""
+
+    def cell(key):
+        return key[0], tuple(_as_text(key[1]))
+
+    plain = {
+        "values": {cell(key): _as_text(x) for key, x in model.values.items()},
+        "others": {name: _as_text(x) for name, x in model.others.items()},
+        "tables": [
+            (_as_text(weights), {cell(key): _as_text(data) for key, data in columns.items()})
+            for weights, columns in model.tables
+        ],
+        "functions": {
+            name: [
+                (
+                    [(place, sign, _as_text(x)) for place, sign, x in piece.tests],
+                    to_plain(piece.constant),
+                    [(place, to_plain(slope)) for place, slope in piece.slopes],
+                )
+                for piece in pieces
+            ]
+            for name, pieces in model.functions.items()
+        },
+    }
+    try:
+        oracle = Oracle(plain, case["given"])
+        found = oracle.finding(case["claim"], case["integers"])
+    except (Unsure, ArithmeticError, TypeError, ValueError, SyntaxError):
+        return "unsure"
+    return f"{found} if sampled" if oracle.is_sampled else found
+
+
+def run_trial(seed, effort):
+    """Counts, the rules that the proof used, and whatever went wrong."""
+    statement, counts = statement_for(seed), Counter()
+    case, rules, problems = as_case(statement), set(), []
+    try:
+        certificate = prove(statement, effort=effort, prune=False).certificate
+        proved = certificate and replay(certificate)
+    except (InputError, Rejected) as error:
+        return Counter(["not replayed"]), rules, [{"problem": repr(error), **case}]
+    except Exception as error:
+        return Counter(["crashed"]), rules, [{"problem": repr(error), **case}]
+    counts["proved" if proved else "not proved"] += 1
+    refuted = models.find_counterexample(statement, models.GLANCE * (3 if proved else 0.5))
+    if refuted:
+        seen = finding(case, refuted.model)
+        counts[f"refuted, and the evaluator finds it {seen}"] += 1
+        if proved or seen in ("true", "outside", "outside if sampled"):
+            problems.append(f"{'proved and ' * bool(proved)}refuted; the evaluator says {seen}")
+    if proved:
+        rules = {step["rule"] for step in certificate["steps"]}
+        for world in worlds_for(statement):
+            seen = finding(case, world.model)
+            counts[f"proved, and on a model the evaluator finds it {seen.split()[0]}"] += 1
+            if seen in ("false", "undefined") or (proved.vacuous and seen == "true"):
+                problems.append(f"proved, but {seen} on {world.model}")
+    counts.update(["wrong"] * bool(problems))
+    return counts, rules, [{"problem": problem, **case} for problem in problems[:1]]

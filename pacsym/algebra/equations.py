@@ -59,7 +59,7 @@ def roots(term: Term, x: Var, oracle: Oracle) -> list[Term]:
     if not mentions(term, x) or not _has_function(term, x):
         return found
     guesses = [ZERO, ONE, HALF, *(Var(name) for name in variables(term) if name != x.name)]
-    for part in () if found else dict.fromkeys(subterms(term)):
+    for part in dict.fromkeys(subterms(term)):
         if isinstance(part, App) and part.op == "exp" and mentions(part, x):
             guesses += _Equation(x, oracle, [8], ()).roots(add(part.args[0], log(TWO)))
     new = (guess for guess in guesses if all(not oracle.same(guess, root) for root in found))
@@ -99,7 +99,7 @@ class _Equation:
         self.x, self.oracle, self.budget, self.open = x, oracle, budget, open_
 
     def roots(self, term: Term) -> list[Term]:
-        self.budget[0] -= 1
+        self.budget[0] -= 1 + int(length(term)) // 40
         is_spent = self.budget[0] < 0 or len(self.open) > _DEEPEST or length(term) > _LONGEST
         if is_spent or term in self.open or not mentions(term, self.x):
             return []

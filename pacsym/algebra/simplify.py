@@ -118,7 +118,7 @@ class _Simplifier:
                 self._raised(self.spread(base, logs), self.spread(q, logs or base == E))
                 for base, q in found.items()
             )
-            return multiply(number(coefficient), *raised)
+            return _with_proper_roots(multiply(number(coefficient), *raised))
         args = [self.spread(arg, logs) for arg in term.args]
         match term.op:
             case "log":
@@ -259,7 +259,7 @@ class _Simplifier:
             yield from self._under_one_root(form)
         for base, exponent in factors(plain)[1].items():
             if exponent == ONE and is_sum(base) and self._budget > 0:
-                yield self.gather(distribute(divide(plain, base), base))
+                yield self.gather(self.spread(distribute(divide(plain, base), base), logs=False))
                 if looks_negative(plain):
                     yield multiply(negate(divide(plain, base)), negate(base))
 
@@ -316,6 +316,16 @@ class _Simplifier:
                 front, [*rest, (power(radicand, number(side)), number(Fraction(side, degree)))]
             )
         yield term
+
+
+def _with_proper_roots(term: Term) -> Term:
+    """`sqrt(2)/2` for `1/sqrt(2)`, so that like terms look alike."""
+    coefficient, found = factors(term)
+    for base, exponent in found.items():
+        value, q = rational(base), rational(exponent)
+        if value and q and q.denominator > 1 and abs(q) < _HIGHEST_ROOT:
+            coefficient, found[base] = coefficient * value ** math.floor(q), number(q % 1)
+    return product(coefficient, found.items())
 
 
 def _divides(term: Term) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, final
 
 from pacsym.algebra.arithmetic import ZERO, replaced
 from pacsym.algebra.equations import roots
@@ -31,6 +31,7 @@ Claim = Relation | Formula
 NEVER = Relation(ZERO, ">", ZERO)
 
 
+@final
 @dataclass(frozen=True)
 class Proof:
     """A certificate that the kernel has yet to replay, and what it should prove."""

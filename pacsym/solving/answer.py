@@ -81,7 +81,7 @@ class Answer(ABC):
             "notes": list(self.notes),
             "term": self._plain(question.term),
             "given": [to_plain(formula) for formula in self._given],
-            "integers": list(question.quantities.integers),
+            "integers": list(dict.fromkeys([*question.quantities.integers, *question.integers])),
             "provisos": sorted({p for v in self.proofs for p in v.to_json().get("provisos", ())}),
             "steps": [
                 {"claim": sheet.plain(quoted(formula)), "reason": sheet.plain(reason)}

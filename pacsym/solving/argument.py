@@ -49,10 +49,8 @@ class Checked(NamedTuple):
 def check_all(grounds: Iterable[Ground], quantities: Quantities) -> tuple[Checked, ...]:
     distinct = {(ground.proof.statement, ground.role): ground for ground in grounds}.values()
     return tuple(
-        Checked(
-            reason, proof.statement, quantities.confirmed(proof.statement, proof.certificate), *rest
-        )
-        for reason, proof, *rest in distinct
+        Checked(reason, p.statement, quantities.confirmed(p.statement, p.certificate), role, shown)
+        for reason, p, role, shown in distinct
     )
 
 

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _POINTS = 400
-_TESTS = {
+_TESTS: dict[str, Any] = {
     "<": np.less,
     "<=": np.less_equal,
     ">": np.greater,

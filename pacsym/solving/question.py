@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from pacsym.algebra.arithmetic import ZERO
+from pacsym.algebra.relations import calls
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import Formula, Statement, Term, Var, variables
 from pacsym.solving.problem import require_values, valued
@@ -58,7 +59,18 @@ def read_question(
         valued(statement, values, names, syntax), unknowns, sums=bool(names)
     )
     require_values(narrow.claim.terms[0], to_plain(line))
-    return Question(narrow.claim.terms[0], unknowns, narrow.given, narrow.integers, quantities)
+    ends = (
+        end
+        for total in calls(narrow.claim.relations[0], "sum", "harmonic")
+        for end in total.args[2:] or total.args
+    )
+    counts = dict.fromkeys(
+        [
+            *narrow.integers,
+            *(end.name for end in ends if isinstance(end, Var) and end.name in narrow.variables),
+        ]
+    )
+    return Question(narrow.claim.terms[0], unknowns, narrow.given, tuple(counts), quantities)
 
 
 def symbols_in(*inputs: object) -> dict[str, Any]:

@@ -52,9 +52,7 @@ def uniformly(term: Term, setting: Setting) -> Found:
 
 
 def _unproved(path: list[Term], last: int) -> tuple[str, ...]:
-    return (f"it seems to be of the order of {quoted(path[-1])} too, which was not proved",) * (
-        last < len(path) - 1
-    )
+    return (f"the simpler guess {quoted(path[-1])} was not proved",) * (last < len(path) - 1)
 
 
 def in_the_limit(term: Term, x: Var, end: str, setting: Setting) -> Found:

@@ -41,7 +41,7 @@ def vetted_routes(problem: Problem) -> Routes:
         if found.with_missing:
             granted = replace(problem, given=problem.statement(*found.missing).given)
             if objection(granted, found.with_missing) or not _has_points(granted):
-                return Routes(*kept, notes=tuple(notes))
+                return Routes(kept[0], kept[1], notes=tuple(notes))
             notes.insert(0, f"with the missing givens, `{to_plain(found.with_missing.bound)}`")
     return Routes(kept[0], kept[1], found.missing, tuple(notes))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, final
 
 from pacsym.algebra.relations import is_strict
 from pacsym.kernel.language.terms import (
@@ -39,6 +39,7 @@ class Rewrite:
         return self.exact and not self.chooses
 
 
+@final
 @dataclass(frozen=True)
 class Route:
     """Steps from an inequality to `variable sign threshold`."""

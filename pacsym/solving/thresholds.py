@@ -121,8 +121,13 @@ def consequences(problem: Problem, solved: Solved) -> list[Argued]:
         end = span.high if side > 0 else span.low
         known = [crossing is not None for crossing in truth.crossings]
         if all(known) or (end is not None and any(known)):
-            found += [argued] if (argued := _implied(problem, solved, span, truth)) else []
+            argued = _implied(problem, solved, span, truth)
+            found += [argued] if argued and not _says_nothing(argued[0].bound, end, span) else []
     return found
+
+
+def _says_nothing(bound: Relation, end: Term | None, span: Range) -> bool:
+    return end is not None and span.survey.holds(replace(bound, left=end))
 
 
 def _implied(problem: Problem, solved: Solved, span: Range, truth: Truth) -> Argued | None:

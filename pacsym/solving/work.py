@@ -177,13 +177,8 @@ class Work:
             name in self.proofs and not self.routes[name].provided
             for name in ("closed_form", "value")
         )
-        effort = (
-            GLANCE
-            if has_answer and self.problem.is_numeric
-            else LOOK / 2
-            if has_answer or found.is_forward
-            else LOOK
-        )
+        is_aside = found.is_forward or (has_answer and self.problem.is_numeric)
+        effort = GLANCE if is_aside else LOOK / 2 if has_answer else LOOK
         solved, checked = self.stage(stages.whole_set, self.problem, effort, share=share) or (
             Solved(),
             (),

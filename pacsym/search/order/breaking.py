@@ -89,7 +89,8 @@ def _curves(order: Order, setting: Setting) -> Iterator[Curve]:
     """The plainest first. Each variable moves within the range that those before it leave."""
     moving = sorted(order.names - order.fixed, key=lambda name: len(setting.about(Var(name))))
     for names in dict.fromkeys([tuple(moving[::-1]), tuple(moving)]):
-        options, rest = [], setting
+        options: list[list[tuple[int, Term]]] = []
+        rest = setting
         whole = (*sorted(order.fixed), *names)
         for place in reversed(range(len(whole))):
             span = Range(Var(whole[place]), rest)
@@ -122,15 +123,12 @@ def _paths(span: Range, order: Order, earlier: tuple[str, ...]) -> Iterator[Term
     is_closed = [
         bool(ends) and not any(end.is_open for end in ends) for ends in (span.lows, span.highs)
     ]
-    whole = (
-        (
-            lambda term: (
-                app("ceil", term) if rational(term) is None and not isinstance(term, Var) else term
-            )
-        )
-        if span.is_integer
-        else (lambda term: term)
-    )
+
+    def whole(term: Term) -> Term:
+        value = rational(term)
+        is_whole = isinstance(term, Var) or (value is not None and value.denominator == 1)
+        return app("ceil", term) if span.is_integer and not is_whole else term
+
     if span.x == order.tending:
         yield POSITION
         return

@@ -20,17 +20,19 @@ from pacsym.algebra.arithmetic import (
     exp,
     expand,
     factors,
+    log,
     multiply,
     negate,
+    power,
     rational,
     subtract,
     tidy,
 )
 from pacsym.algebra.calculus import unfold
 from pacsym.algebra.growth import Growth, Piece, total
-from pacsym.algebra.parts import Stuck, mentions
+from pacsym.algebra.parts import Stuck, apart, mentions
 from pacsym.kernel.language.parser import parse_term
-from pacsym.kernel.language.terms import App, Term, Var, app, number, substitute
+from pacsym.kernel.language.terms import App, Formula, Statement, Term, Var, app, number, substitute
 from pacsym.syntax.plain import to_plain
 
 # The library has the Taylor bounds of exp and log up to this order.
@@ -66,8 +68,8 @@ class Expander:
 
     def __init__(self, growth: Growth, order: int) -> None:
         self.growth, self.order = growth, order
-        # Lemmas of the library with the values of their letters, in the order of their use.
-        self.cited: list[tuple[str, dict[str, Term]]] = []
+        # Lemmas, by name if the library has them, with the values of their letters, in order.
+        self.cited: list[tuple[str | Statement, dict[str, Term]]] = []
         # Sums of vanishing monomials that have to be at most 1/2.
         self.small: list[list[Piece]] = []
         self._known: dict[Term, Expansion] = {}
@@ -128,6 +130,13 @@ class Expander:
                 return self._abs(self.expand(a))
             case "floor", (a,):
                 return self._close_to(term, "near_floor", a, a, [(ONE, ONE)])
+            case "harmonic", (n,):
+                return self._power_sum(term, number(-1), n)
+            case "sum", (summand, Var() as i, low, n) if low == ONE:
+                scale, varying = apart(tidy(summand), i)
+                if list(found := factors(varying)[1]) == [i]:
+                    plain = self._power_sum(app("sum", varying, i, ONE, n), found[i], n)
+                    return self._product(self.expand(scale), plain)
             case "max" | "min", (a, b, *more) if more:
                 return self.expand(app(term.op, app(term.op, a, b), *more))
             case op, args if op in _REWRITTEN:
@@ -247,6 +256,21 @@ class Expander:
                 return app("mul", q, app("log", base))
         return None
 
+    def _power_sum(self, term: Term, exponent: Term, n: Term) -> Expansion:
+        """The sum of i^p up to n is near its integral, for a number p from -1 on."""
+        p, x = rational(exponent), Var("x")
+        if p is None or p < -1 or n != self.growth.s:
+            raise Stuck(f"no expansion of `{to_plain(term)}` is known")
+        integral = log(x) if p == -1 else divide(power(x, number(p + 1)), number(p + 1))
+        error = [(ONE, power(n, exponent)) if p > 0 else (number(Fraction(1) / (p + 1 or 1)), ONE)]
+        room, whole = (
+            substitute(total(error), {self.growth.s.name: x}),
+            app("sum", power(Var("i"), exponent), Var("i"), ONE, x),
+        )
+        claim = Formula((subtract(integral, room), whole, add(integral, room)), ("<=", "<="))
+        lemma = Statement(claim, (Formula((x, ONE), (">=",)),), ("x",))
+        return self._close_to(term, lemma, n, substitute(integral, {"x": n}), error)
+
     def _at_least_half(self, a: Expansion) -> None:
         """From some point on, a term is within half of its leading term."""
         [(c, monomial)] = self.sizes([self.leading(a)])
@@ -268,7 +292,13 @@ class Expander:
         return a if self.positive(a) else self.expand(app("neg", a.term))
 
     def _close_to(
-        self, term: Term, lemma: str, x: Term, other: Term, error: list[Piece], **more: Term
+        self,
+        term: Term,
+        lemma: str | Statement,
+        x: Term,
+        other: Term,
+        error: list[Piece],
+        **more: Term,
     ) -> Expansion:
         b = self.expand(other)
         self.cited.append((lemma, {"x": x, **more}))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeVar, final
 
 from pacsym.algebra.arithmetic import (
     HALF,
@@ -23,7 +23,7 @@ from pacsym.algebra.growth import Growth, Piece, total
 from pacsym.algebra.parts import Stuck, fresh, mentions
 from pacsym.kernel.language.terms import App, Formula, Relation, Term, Var, app, number
 from pacsym.library.store import lemmas
-from pacsym.search.arguments import LOOK
+from pacsym.search.arguments import LOOK, Lemma, applied
 from pacsym.search.hints import Application
 from pacsym.search.order.expansions import HIGHEST_ORDER, Expander, TooCoarse
 from pacsym.search.setting import Cited, Claim, Proof, Setting
@@ -34,6 +34,7 @@ _EFFORT = 3 * LOOK
 _Found = TypeVar("_Found")
 
 
+@final
 @dataclass(frozen=True)
 class Tail:
     """A proof of something wherever s is at least each of the starts."""
@@ -149,7 +150,12 @@ class Limits:
                 return None
             starts += tail.starts
             using.append(tail.proof)
-        using += [cite(name, **values) for name, values in expander.cited]
+        for lemma, values in expander.cited:
+            using += (
+                [cite(lemma, **values)]
+                if isinstance(lemma, str)
+                else applied(Lemma(lemma).at(**values))
+            )
         return self._tail(setting, claim, starts, using)
 
     def _tail(
@@ -178,8 +184,10 @@ class Limits:
             and (rational(c) or 0) <= 0
             and ("abs" in repr(c) or not setting.evidently(Relation(c, ">", ZERO)))
         ):
-            starts, using = self._below(setting, more := app("add", c, ONE), monomial, bound, False)
-            return starts, [*using, cite("smaller_multiple", c=c, k=more, m=monomial, t=bound)]
+            starts, using = self._below(
+                setting, larger := app("add", c, ONE), monomial, bound, False
+            )
+            return starts, [*using, cite("smaller_multiple", c=c, k=larger, m=monomial, t=bound)]
         ratio = divide(c, bound)
         levels = {growth.depth(base): q for base, q in found.items()}
         base = min(found, key=lambda b: growth.depth(b) or 0)

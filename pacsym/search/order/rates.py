@@ -131,6 +131,8 @@ class _Rates:
             for base, q in found.items():
                 rest = product(coefficient, [pair for pair in found.items() if pair[0] != base])
                 yield rest
+                if is_sum(base) and (rational(q) or 0) < 0:
+                    yield App("min", tuple(multiply(rest, power(p, q)) for p in summands(base)))
                 if is_sum(base) and (rational(q) or 0) > 0:
                     yield distribute(rest, add(*(power(part, q) for part in summands(base))))
         if isinstance(term, App) and term.op in _LIKE:

@@ -114,7 +114,7 @@ def _scales(small: Term, large: Term, fixed: frozenset[str], setting: Setting) -
         *(
             power(x, number(k))
             for x in atoms
-            if isinstance(x, Var) or x.op in ("abs", "sub")
+            if not isinstance(x, App) or x.op in ("abs", "sub")
             for k in (1, -1)
             if survey.signs(x) == {1} or k > 0
         ),

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import partial
 
 from pacsym.algebra.arithmetic import (
@@ -40,7 +39,7 @@ from pacsym.search.survey import Survey
 from pacsym.solving.relaxing.table import stand_ins, with_divergence
 from pacsym.syntax.plain import to_plain
 
-_RATES = tuple(map(number, (Fraction(1, 2), 1, 2, 3, 4, 6)))
+_RATES = (HALF, *map(number, (1, 2, 3, 4, 6)))
 
 
 @dataclass(frozen=True)
@@ -83,7 +82,7 @@ class Trader:
 
     def from_table(self, relation: Relation) -> Iterator[Trade]:
         gap = app("sub", relation.left, relation.right)
-        for part, shape, bound, values in stand_ins(gap, self.x):
+        for part, shape, bound, values in stand_ins(gap, self.x, self._vanishes):
             other = substitute(bound, values)
             if not (side := self.survey.sign(app("sub", other, part))):
                 continue
@@ -94,6 +93,10 @@ class Trader:
             yield Trade(
                 easier, f"`{to_plain(Relation(part, fact.sign, tidy(other)))}`", None, lemmas
             )
+
+    def _vanishes(self, term: Term) -> bool:
+        ends = (end for end in (self.span.low, self.span.high) if end is not None)
+        return any(self.survey.sign(substitute(term, {self.x.name: end})) == 0 for end in ends)
 
     def _standard(
         self, fact: Relation, values: dict[str, Term], setting: Setting
@@ -135,7 +138,7 @@ class Trader:
 
     def _slow_parts(self, gap: Term) -> list[Term]:
         """Logarithms of the unknown, and sums with it that stand under a power."""
-        found = []
+        found: list[Term] = []
         for part in dict.fromkeys(subterms(gap)):
             if isinstance(part, App) and mentions(part, self.x):
                 found += [part] if part.op == "log" else []

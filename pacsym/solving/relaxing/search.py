@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
-from pacsym.algebra.arithmetic import ZERO, replaced
+from pacsym.algebra.arithmetic import ZERO, add, divide, negate, replaced, summands
 from pacsym.algebra.equations import roots
-from pacsym.algebra.relations import excess, is_strict
+from pacsym.algebra.parts import mentions
+from pacsym.algebra.relations import calls, excess, is_lower_bound, is_strict, positive
 from pacsym.algebra.simplify import length, simplify
-from pacsym.kernel.language.terms import App, Relation, Term, app, subterms
+from pacsym.kernel.language.terms import App, Relation, Term, app, number, subterms
 from pacsym.search.arguments import LOOK
 from pacsym.search.ranges import Range, extreme
 from pacsym.search.setting import Proof
@@ -20,9 +23,12 @@ from pacsym.solving.steps import Rewrite, Route
 
 _PER_LENGTH = 0.003
 _MOST_PROVED = 5
-_MOST_CHAINS = 60
-# Below this loss, no further table of bounds is tried.
-_TIGHT = 0.5
+# How many inequalities may be solved, and what it counts for to seek the last trades of a chain.
+_MOST_CHAINS, _PER_FINISH = 80, 5
+_MOST_BOUNDED = 10
+# After each group of chains, the loss below which no bolder one is tried.
+_TIGHT = (0.5, 0.65, 1.0, 1.5, 2.0)
+_WORST = 4.0
 
 
 @dataclass(frozen=True)
@@ -34,26 +40,60 @@ class Chain:
 
 
 class Relaxer:
-    def __init__(self, relation: Relation, span: Range, side: int) -> None:
+    def __init__(self, relation: Relation, span: Range, side: int, depth: int = 0) -> None:
         self.relation, self.span, self.side = relation, span, side
         self.x, self.setting, self.survey = span.x, span.setting, span.survey
         self.truth, self.trader = Truth(relation, span, side), Trader(span, side)
         self.sign = (">" if side > 0 else "<") + "=" * (not is_strict(relation))
-        self.left = _MOST_CHAINS
+        self.left, self.depth = _MOST_CHAINS, depth
 
     def best(self, to_beat: float) -> tuple[Route, Proof] | None:
         """A proved threshold whose loss is below `to_beat`."""
         scores: dict[Chain, float] = {}
-        for group in self._groups():
+        if self.depth == 0 and (shared := self._by_sharing(to_beat)):
+            # Under a logarithm, a share can cost more than a cleverer chain would.
+            loss = self.truth.loss(shared[0].threshold)
+            is_slow = bool(calls(self.relation, "log"))
+            return (
+                is_slow and Relaxer(self.relation, self.span, self.side, 1).best(loss)
+            ) or shared
+        # A threshold that is already there earns a shorter search.
+        limits = _TIGHT if to_beat > _WORST else _TIGHT[:3]
+        for limit, group in zip(limits, self._groups(), strict=False):
             for chain in group:
                 if all(chain.threshold != known.threshold for known in scores):
                     scores[chain] = self.truth.loss(chain.threshold)
-            if min(scores.values(), default=to_beat) < _TIGHT:
+            if min(scores.values(), default=to_beat) < limit:
                 ranked = self._ranked(scores, to_beat)
                 if found := next(filter(None, map(self._proved, ranked[:2])), None):
                     return found
                 scores = {chain: loss for chain, loss in scores.items() if chain not in ranked[:2]}
         return next(filter(None, map(self._proved, self._ranked(scores, to_beat))), None)
+
+    def _by_sharing(self, to_beat: float) -> tuple[Route, Proof] | None:
+        """Several terms under one allowance: each gets an equal share of it."""
+        sides = positive(excess(self.relation), is_strict(self.relation))
+        large, small = (sides.left, sides.right)[:: 1 if is_lower_bound(sides) else -1]
+        terms = [term for term in summands(small) if mentions(term, self.x)]
+        if mentions(large, self.x) or len(terms) < 2 or any(self._solved(())):
+            return None
+        if to_beat < math.log(len(terms)) * 2:
+            return None
+        share = divide(add(large, negate(small), *terms), number(len(terms)))
+        found = []
+        for term in terms:
+            part = Relation(term, "<" if is_strict(self.relation) else "<=", share)
+            inner = Relaxer(part, self.span, self.side, 1)
+            if None in inner.truth.crossings or (solved := inner.best(math.inf)) is None:
+                return None
+            found.append(solved)
+        threshold = extreme("max" if self.side > 0 else "min", (r.threshold for r, _ in found))
+        bound = Relation(self.x, self.sign, threshold)
+        whole = self.setting.adding(bound)
+        each = self.truth.loss(threshold) < to_beat and whole.prove_all(r.bound for r, _ in found)
+        proof = each and whole.prove(self.relation, [*each, *(proof for _, proof in found)])
+        step = Rewrite(bound, "give each term an equal share", exact=False)
+        return (Route(self.relation, (step,), bound, proofs=(proof,)), proof) if proof else None
 
     def _ranked(self, scores: dict[Chain, float], to_beat: float) -> list[Chain]:
         good = (chain for chain in scores if scores[chain] < to_beat)
@@ -64,20 +104,20 @@ class Relaxer:
     def _groups(self) -> Iterator[Iterator[Chain]]:
         """Ever bolder chains."""
         yield self._solved(())
-        starts = [(), *((trade,) for trade in self.trader.restated(self.relation))]
-        yield (chain for start in starts[::-1] for chain in self._finished(start))
+        starts = [*((trade,) for trade in self.trader.restated(self.relation)), ()]
         for _ in range(2):
-            starts = [
-                (*s, trade) for s in starts for trade in self.trader.from_table(self._last(s))
-            ][:12]
-            yield (chain for start in starts for chain in self._solved(start))
-            logged = [(*s, t) for s in starts for t in self.trader.restated(self._last(s))]
-            yield (chain for start in (*logged, *starts) for chain in self._finished(start))
+            found = ((*s, t) for s in starts for t in self.trader.from_table(self._last(s)))
+            bounded = list(islice(found, _MOST_BOUNDED))
+            yield (chain for start in bounded for chain in self._solved(start))
+            yield (chain for start in starts for chain in self._finished(start))
+            logged = [(*s, t) for s in bounded for t in self.trader.restated(self._last(s))]
+            starts = [*logged, *bounded]
 
     def _last(self, trades: tuple[Trade, ...]) -> Relation:
         return trades[-1].relation if trades else self.relation
 
     def _finished(self, trades: tuple[Trade, ...]) -> Iterator[Chain]:
+        self.left -= _PER_FINISH
         if self.left > 0:
             for pair in self.trader.by_tangent(self._last(trades)):
                 yield from self._solved((*trades, *pair))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from pacsym.algebra.arithmetic import (
     ONE,
@@ -43,18 +43,23 @@ _BOUNDS = {
 }
 
 
-def stand_ins(term: Term, x: Var) -> Iterator[tuple[Term, Term, Term, dict[str, Term]]]:
-    """A part of the term; its shape and a bound, both in u and v; and what those letters are."""
+def stand_ins(
+    term: Term, x: Var, vanishes: Callable[[Term], bool]
+) -> Iterator[tuple[Term, Term, Term, dict[str, Term]]]:
+    """A part of the term; its shape and a bound, both in u and v; and what those letters are.
+
+    `vanishes` says whether a term is 0 at an end of the range, where bounds about 0 are of use.
+    """
     for part in dict.fromkeys(subterms(term)):
         if isinstance(part, App) and mentions(part, x):
-            for shape, values in _shapes(part):
+            for shape, values in _shapes(part, vanishes):
                 for bound in _BOUNDS[shape]:
                     yield part, parse_term(shape), parse_term(bound), values
 
 
-def _shapes(part: App) -> Iterator[tuple[str, dict[str, Term]]]:
+def _shapes(part: App, vanishes: Callable[[Term], bool]) -> Iterator[tuple[str, dict[str, Term]]]:
     match part.op, part.args:
-        case "log", (inside,) if ONE in summands(tidy(inside)) and is_sum(tidy(inside)):
+        case "log", (inside,) if ONE in summands(tidy(inside)) or vanishes(part):
             yield "log(1 + u)", {"u": subtract(tidy(inside), ONE)}
         case "pow", (base, v) if (
             ONE in summands(tidy(base)) and is_sum(tidy(base)) and variables(v)

@@ -64,8 +64,10 @@ class Truth:
     def loss(self, threshold: Term) -> float:
         """The logarithm of the factor by which it overshoots: between the mean and the worst."""
         losses = []
-        for point, crossing in zip(self.points, self.crossings, strict=True):
+        for point, crossing, grid in zip(self.points, self.crossings, self.grids, strict=True):
             value = compiled(threshold)(point)
+            # To pass the far end of the range is no worse than to reach it.
+            value = grid[-1] if grid and (value - grid[-1]) * self.side > 0 else value
             if crossing is None:
                 continue
             if (value - crossing) * self.side <= 0:
@@ -79,12 +81,13 @@ class Truth:
         return (sum(losses) / len(losses) + sorted(losses)[len(losses) * 9 // 10] + max(losses)) / 3
 
     def _crossing(self, point: Values, grid: list[arb]) -> arb | None:
-        name, good = self.span.x.name, None
+        name = self.span.x.name
+        good: arb | None = None
         for bad in reversed(grid):
             found = holds(self.relation, point | {name: bad})
-            if found is False and good is None:
-                return None
-            if found is False and good is not None:
+            if found is False:
+                if good is None:
+                    return None
                 for _ in range(0 if self.span.is_integer and abs(good - bad) < 2 else _HALVINGS):
                     middle = (
                         good * (bad / good).sqrt() if good * bad > 0 else (good + bad) / 2

@@ -100,12 +100,9 @@ class Cells:
         for a, b in pairwise(stops):
             inside = all(self.span.admits(point | {self.span.x.name: s.value}) for s in (a, b))
             if inside and gap(a.value) * gap(b.value) < 0:
-                found.append(
-                    _Stop(
-                        self._halved(a.value, b.value, lambda v, a=a: gap(v) * gap(a.value) > 0),
-                        holds=True,
-                    )
-                )
+                rising, falling = (a, b) if gap(a.value) > 0 else (b, a)
+                zero = self._halved(rising.value, falling.value, lambda value: gap(value) > 0)
+                found.append(_Stop(zero, holds=True))
             found.append(b)
         return found
 

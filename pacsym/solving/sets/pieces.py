@@ -40,7 +40,7 @@ class Prover:
             piece.prove(claim, effort=self.effort / 2)
             or self._from_the_ends(setting, inside, claim)
             or in_general(claim, self.x, piece, self.effort)
-            or piece.prove(claim, effort=2 * self.effort)
+            or (None if "lambertw" in repr(inside) else piece.prove(claim, effort=2 * self.effort))
         )
 
     def implies(self, setting: Setting, bound: Relation) -> Proof | None:
@@ -60,9 +60,8 @@ class Prover:
         if not survey.holds(opposite):  # it has no value somewhere beyond the bound
             return supposing.prove(bound, effort=2 * self.effort)
         absurd = self.holds(setting, [beyond], opposite)
-        return (absurd and supposing.by_contradiction(bound, absurd)) or supposing.prove(
-            bound, effort=self.effort
-        )
+        proof = absurd and supposing.by_contradiction(bound, absurd)
+        return proof or supposing.prove(bound, effort=self.effort / 4)
 
     def _from_the_ends(
         self, setting: Setting, inside: Sequence[Relation], claim: Relation

@@ -131,6 +131,7 @@ class _Set:
             (pieces[-1][1], None),
         ]
         for before, after in gaps:
+            cases: list[tuple[list[Relation], Relation]]
             if before is None or after is None:
                 edge, sign = (before, "<") if before else (after, ">")
                 assert edge is not None

@@ -89,7 +89,7 @@ class Signs:
         if sign := self.of(term):
             return sign
         if not variables(term):
-            raise Stuck(f"`{to_plain(term)}` is 0, or has no sign that can be told")
+            raise Stuck("a step would divide by 0, or by a term with no value")
         coefficient, found = factors(term)
         if is_product(term):
             sign = 1 if coefficient > 0 else -1
@@ -120,6 +120,8 @@ class Signs:
         condition = positive(term, strict)
         if self.of(term, strict) == 1:
             return condition
+        if not variables(term) and self.of(term, strict=False) is None:
+            raise Stuck("a step would need a term that has no value")
         if self.of(term, not strict) == -1 or not variables(term):
             raise Stuck(f"a step needs `{to_plain(term)}` to be positive, and it is not")
         found = factors(term)[1]

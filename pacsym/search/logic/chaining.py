@@ -80,7 +80,7 @@ def _bounds(context: Context, atom: Node, side: int, goal: Node) -> Iterator[Bou
     for fact in pool.relations if pool else ():
         yield from within(fact)
     for fact in norms.bounds_on(context, atom, side, goal):
-        yield from within(fact)
+        yield from within(fact, 0)
     if atom.op == "at" and context.locals:
         for facts in recurrences.unrolled(context, goal):
             yield from (bound for fact in facts for bound in within(fact))

@@ -2,16 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import partial
 from itertools import combinations, permutations
 
+from pacsym.kernel.language.terms import Var
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import FALSE, ZERO, Node
+from pacsym.search.logic.bounds import sign_of
 from pacsym.search.logic.context import SETTLE, Context
 from pacsym.search.logic.facts import Fact, by_logic
 from pacsym.search.logic.pool import pool_for
 from pacsym.search.logic.scalars import law
-from pacsym.search.logic.shapes import BINDERS, entries, literal, outer_parts, positive, size
-from pacsym.search.logic.steps import by_cases
+from pacsym.search.logic.shapes import (
+    BINDERS,
+    entries,
+    linear_in,
+    literal,
+    outer_parts,
+    positive,
+    size,
+)
+from pacsym.search.logic.steps import by_cases, specialised, split
 
 _MOST_POINTS = 5
 _MOST_CONDITIONS = 8
@@ -49,18 +61,55 @@ def by_contradiction(context: Context, goal: Node, level: int) -> Fact | None:
     return fact and by_logic(goal, inner.leave(fact))
 
 
+def by_sides(context: Context, goal: Node, level: int) -> Fact | None:
+    """What is given not to be 0 is on one side of it."""
+    for claim in (fact.claim for fact in context.facts):
+        term, sign = literal(claim) or (ZERO, "")
+        is_near = sign == "!=" and term.names <= goal.names.union(*(c.names for c in context.own))
+        if (
+            is_near
+            and not context.locals
+            and not any(map(context.prove, (positive(term), positive(-term))))
+        ):
+            return split(context, goal, nodes.nonnegative(term), level - 1)
+    return None
+
+
+def _bent(context: Context) -> Iterator[tuple[str, int]]:
+    """Each convex function with 1, and each concave one with -1."""
+    for declaration in context.search.signature.declarations:
+        if way := {"convex": 1, "concave": -1}.get(declaration.op):
+            yield from ((arg.name, way) for arg in declaration.args if isinstance(arg, Var))
+
+
+def at_the_mean(context: Context, goal: Node, level: int) -> Fact | None:
+    """Jensen's inequality, for the values of a convex function that the goal adds up."""
+    term = (literal(goal) or (ZERO,))[0]
+    for name, way in _bent(context):
+        calls = [atom for atom in outer_parts(term) if atom.label == name]
+        lines = [(line[0] * way, c.args[0]) for c in calls if (line := linear_in(term, c))]
+        points = [(weight, x) for weight, x in lines if sign_of(context, weight) > 0]
+        total = sum((weight for weight, _ in points), ZERO)
+        if len(points) > 1 and context.prove(positive(total)):
+            mean = sum((weight * x for weight, x in points), ZERO) * nodes.inverse(total)
+            supports = [f for f in context.facts if f.claim.op == "all" and f.claim.names == {name}]
+            facts = (specialised(context, fact, mean) for fact in supports)
+            inner = context.having(*filter(None, facts))
+            if inner is not context and (fact := inner.prove(goal, level - 1)):
+                return fact
+    return None
+
+
 def by_chords(context: Context, goal: Node, level: int) -> Fact | None:
     """A convex function at each three of the points that occur, once they are in order."""
-    for declaration in context.search.signature.declarations:
-        way = {"convex": 1, "concave": -1}.get(declaration.op)
-        for name in (getattr(arg, "name", "") for arg in declaration.args) if way else ():
-            claims = [goal, *(claim for claim in context.known if literal(claim))]
-            calls = (e for c in claims for e in entries(c) if e.label == name and not e.loose)
-            points = list(dict.fromkeys(call.args[0] for call in calls))
-            if way and 3 <= len(points) <= _MOST_POINTS:
-                f = nodes.lam(lambda x, name=name, way=way: nodes.symbol(name, x) * way)  # type: ignore[misc]
-                if fact := _with_chords(context, goal, f, way, points):
-                    return fact
+    claims = [goal, *(claim for claim in context.known if literal(claim))]
+    for name, way in _bent(context):
+        calls = (e for c in claims for e in entries(c) if e.label == name and not e.loose)
+        points = list(dict.fromkeys(call.args[0] for call in calls))
+        if 3 <= len(points) <= _MOST_POINTS:
+            f = nodes.lam(partial(nodes.symbol, name))
+            if fact := _with_chords(context, goal, f, way, points):
+                return fact
     return None
 
 
@@ -79,8 +128,7 @@ def _with_chords(
     lemma = (
         f"a {'convex function lies below' if way > 0 else 'concave function lies above'} its chords"
     )
-    plain = nodes.lam(lambda x: f(x) * way)
-    chords = [context.cite(lemma, f=plain, a=a, b=b, c=c) for a, b, c in triples]
+    chords = [context.cite(lemma, f=f, a=a, b=b, c=c) for a, b, c in triples]
     inner, widths = context.having(*filter(None, chords)), [c - a for a, _, c in triples]
     if triples and (fact := _across(inner, goal, max(widths, key=widths.count))):
         return fact

@@ -147,6 +147,7 @@ def _candidates(context: Context, goal: Node, level: int) -> list[Node]:
         for claim in (~lacks(x)).conjuncts:
             line = linear_in(claim.args[0], x) if claim.op in ("eq", "ge") else None
             found += [line[1] * (-1 / line[0].value)] if line and line[0].value else []
+        found += _between(~lacks(x), x)
         targets = [
             p
             for fact in context.facts
@@ -159,6 +160,16 @@ def _candidates(context: Context, goal: Node, level: int) -> list[Node]:
     return [
         value for value in dict.fromkeys(found) if value.kind == NUMBER and "?0" not in value.names
     ][:8]
+
+
+def _between(condition: Node, x: Node) -> list[Node]:
+    """A value strictly inside the bounds that the condition puts on x."""
+    terms = (found[0] for claim in condition.conjuncts if (found := literal(claim)))
+    lines = [line for term in terms if (line := linear_in(term, x)) and line[0].value]
+    ends = {line[0].value > 0: line[1] * (-1 / line[0].value) for line in lines}
+    if len(ends) == 2:
+        return [(ends[True] + ends[False]) * nodes.inverse(nodes.constant(2))]
+    return [end + (1 if is_below else -1) for is_below, end in ends.items()]
 
 
 def _by_contradiction(context: Context, goal: Node, level: int) -> Fact | None:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterator
+from itertools import combinations
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import Node
 from pacsym.kernel.logic.rules import RULES, without
 from pacsym.search.logic.context import SETTLE, Context
 from pacsym.search.logic.facts import Fact, by_logic
-from pacsym.search.logic.shapes import parts
+from pacsym.search.logic.instances import pattern_of
+from pacsym.search.logic.ranges import choices_of_ends
+from pacsym.search.logic.shapes import entries, parts
 from pacsym.search.logic.steps import by_cases, specialised
 
 
@@ -57,32 +60,64 @@ def by_steps(context: Context, domain: Node, claim: Node, level: int) -> Fact | 
     """The claim on a range of integers, with the start and the step left to the search."""
 
     def step(inner: Context, x: Node) -> Fact | None:
-        return base_and_step(inner, x, domain.args[0], claim, lambda at: at.prove(claim(x), level))
+        def prove(at: Context) -> Fact | None:
+            is_step = at.mode.get("unfold") is x
+            # The sums of the step are to end where those of its hypothesis do.
+            choices = choices_of_ends(at, claim(x), claim(x - 1)) if is_step else []
+            fact = at.having(ends=choices[0]).prove(claim(x), level) if choices else None
+            return fact or at.prove(
+                claim(x), SETTLE if choices else max(level, SETTLE + (not is_step))
+            )
+
+        return base_and_step(inner, x, domain.args[0], claim, prove)
 
     return inducted(context, domain, claim, step)
+
+
+def _inductions(context: Context, goal: Node) -> Iterator[tuple[Node, Node]]:
+    """Each integer that could be inducted on, with its range up to its value in the goal."""
+    places = [
+        arg for part in parts(goal) if part.op in ("at", "holds", "range") for arg in part.args
+    ]
+    places += [part.args[1] for part in parts(goal) if part.op == "pow" and places]
+    variables = [v for place in places for v in parts(place) if v.op == "at" and not v.args]
+    for n in [v for v in dict.fromkeys(variables) if nodes.integer(v) in context.known][:2]:
+        ranges = [p for p in parts(goal) if p.op == "range" and not p.loose]
+        lows = [nodes.constant(k) for k in (2, 1, 0)]
+        lows += [p.args[0] - 1 for p in ranges if n in parts(p.args[1])]
+        starts = (low for low in lows if n.label not in low.names)
+        if start := next((s for s in starts if context.prove(nodes.nonnegative(n - s))), None):
+            yield n, nodes.between("range", start, n)
 
 
 def by_induction(context: Context, goal: Node, level: int) -> Fact | None:
     if context.mode.get("unfold") and level < 4:
         return None
-    places = [
-        arg for part in parts(goal) if part.op in ("at", "holds", "range") for arg in part.args
-    ]
-    variables = [v for place in places for v in parts(place) if v.op == "at" and not v.args]
-    for n in [v for v in dict.fromkeys(variables) if nodes.integer(v) in context.known][:2]:
-        claim = nodes.abstract(n, goal)
-        lows = [nodes.constant(k) for k in (2, 1, 0)]
-        lows += [
-            p.args[0] - 1
-            for p in parts(goal)
-            if p.op == "range" and not p.loose and n in parts(p.args[1])
-        ]
-        for start in [
-            low
-            for low in lows
-            if n.label not in low.names and context.prove(nodes.nonnegative(n - low))
-        ][:1]:
-            domain = nodes.between("range", start, n)
-            if every := by_steps(context, domain, claim, max(level - 1, SETTLE + 1)):
-                return specialised(context, every, n)
+    return _on_any(context, goal, max(level - 1, SETTLE + 1))
+
+
+def along_a_recurrence(context: Context, goal: Node, level: int) -> Fact | None:
+    """Where the givens or the goal itself are recursive, a plain induction is the first idea."""
+    universals = [fact.claim for fact in context.facts if fact.claim.op == "all"]
+    is_nested = any(p.op == "range" and p.loose for p in parts(goal))
+    if "unfold" in context.mode or not (
+        is_nested or any(recurs(u, goal.names) for u in universals)
+    ):
+        return None
+    return _on_any(context, goal, SETTLE)
+
+
+def recurs(universal: Node, names: Container[str]) -> bool:
+    """Whether it ties an entry of one of these families to a neighbour."""
+    own = [entry for entry in entries(pattern_of(universal).body) if entry.label in names]
+    return any(
+        first.label == second.label and (first.args[0] - second.args[0]).value
+        for first, second in combinations(own, 2)
+    )
+
+
+def _on_any(context: Context, goal: Node, level: int) -> Fact | None:
+    for n, domain in _inductions(context, goal):
+        if every := by_steps(context, domain, nodes.abstract(n, goal), level):
+            return specialised(context, every, n)
     return None

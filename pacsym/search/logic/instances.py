@@ -14,6 +14,7 @@ from pacsym.search.logic.matching import Values, is_open, matches
 from pacsym.search.logic.shapes import entries, linear_in, opened, parts, quotient, size
 
 _MOST = 30
+_MOST_NEW = 8
 
 
 class Pattern(NamedTuple):
@@ -128,4 +129,23 @@ def values_for(
             for value in members(context, nodes.replace(domain, values)):
                 yield from completed({**values, x.label: value})
 
-    return list(dict.fromkeys(islice(completed({}), 4 * _MOST)))[:_MOST]
+    found = list(dict.fromkeys(islice(completed({}), 4 * _MOST)))
+    if len(variables) > 1 and all(domain is nodes.REALS for _, domain in variables):
+        return _least_new(pattern_of(universal), found, targets)
+    return found[:_MOST]
+
+
+def _least_new(
+    pattern: Pattern, found: list[tuple[Node, ...]], targets: Sequence[Node]
+) -> list[tuple[Node, ...]]:
+    """A law such as f(x + y) == f(x)*f(y) makes new terms without end: keep the simplest few."""
+    met, names = set(targets), [x.label for x, _ in pattern.variables]
+
+    def novelty(values: tuple[Node, ...]) -> int:
+        made = (nodes.replace(t, dict(zip(names, values, strict=True))) for t in pattern.triggers)
+        args = (arg for term in made if term not in met for arg in term.args if arg.kind == NUMBER)
+        return sum(size(arg) + 3 * sum(weight < 0 for _, weight in arg.terms) for arg in args)
+
+    costs = {values: novelty(values) for values in found}
+    new = sorted((values for values in found if costs[values]), key=costs.__getitem__)
+    return [*(values for values in found if not costs[values]), *new[:_MOST_NEW]][:_MOST]

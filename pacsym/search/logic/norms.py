@@ -9,9 +9,9 @@ from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.meaning import COORDINATES
 from pacsym.kernel.logic.nodes import ZERO, Node
 from pacsym.search.logic.arithmetic import from_facts
-from pacsym.search.logic.bounds import sign_of
+from pacsym.search.logic.bounds import bounds_in, sign_of
 from pacsym.search.logic.context import SETTLE, Context, remembered
-from pacsym.search.logic.facts import TRIVIAL, Fact, part
+from pacsym.search.logic.facts import TRIVIAL, Fact
 from pacsym.search.logic.pool import pool_for
 from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import (
@@ -174,8 +174,18 @@ def bounds_on(context: Context, atom: Node, side: int, goal: Node) -> Iterator[F
         return
     for other in vectors:
         if other.domain is vector.domain and other.norm not in outer_parts(goal):
-            fact = _cauchy_schwarz(context, vector, other)
-            yield from (part(fact, claim) for claim in fact.claim.conjuncts) if fact else ()
+            yield from _projections(context, vector, other)
+
+
+def _projections(context: Context, vector: Vector, other: Vector) -> Iterator[Fact]:
+    """Cauchy-Schwarz, with the bound that is given on the other norm in that norm's place."""
+    given = [fact for fact in context.facts if literal(fact.claim)]
+    lengths = (bound for fact in given for bound in bounds_in(context, other.norm, 1, fact))
+    length = next(lengths, other.norm)
+    if angle := _cauchy_schwarz(context, vector, other):
+        for way in (1, -1):
+            goal = nodes.nonnegative(vector.norm * length + vector.dot(other) * way)
+            yield from filter(None, [context.having(angle).prove(goal, SETTLE)])
 
 
 def by_norms(context: Context, goal: Node, level: int) -> Fact | None:

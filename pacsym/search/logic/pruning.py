@@ -20,7 +20,7 @@ from pacsym.search.models.ground import Ground
 from pacsym.search.models.shapes import Survey
 from pacsym.search.models.sizes import Sizes
 from pacsym.search.models.tape import Tape, Unfit
-from pacsym.search.models.walk import Walk
+from pacsym.search.models.walk import State, Walk
 from pacsym.search.refute import FALSE
 from pacsym.search.refute.estimate import Budget, Exhausted
 
@@ -29,6 +29,8 @@ _SAMPLES = 20
 _STEPS = 500_000
 _LEVELS = (0, 1, 0, 1, 2, 1, 2, 2) * 3
 _WORK_PER_STEP = 300
+_SHAKES = 24
+_NUDGES = (1 / 16, 1 / 8, 3 / 16, 3 / 8, 5 / 8, 3 / 2)
 
 
 def worlds_for(statement: Statement) -> list[World]:
@@ -50,13 +52,24 @@ def worlds_for(statement: Statement) -> list[World]:
                 walk = Walk(ground.tape, random, [float(x) for x in survey.numerals])
                 walk.heat = 1
                 failing = next(walk.states(3), None)
-                for state in filter(
-                    None, (failing or walk.best_state, walk.settle(walk.start(), set(), 8))
-                ):
+                plain = walk.settle(walk.start(), set(), 8)
+                shaken = (start := plain or walk.best_state) and _shaken(walk, start, random)
+                for state in filter(None, (failing or walk.best_state, shaken)):
                     found.append(World(Extraction(ground, state, {}).model(False, 8), names))
             if len(found) >= _WORLDS:
                 break
     return found
+
+
+def _shaken(walk: Walk, state: State, random: Random) -> State:
+    """The search for models likes round and equal values, at which too much is true."""
+    reals = [unknown for unknown in walk.tape.unknowns if unknown.kind == "real"]
+    for unknown in random.choices(reals, k=min(3 * len(reals), _SHAKES)):
+        value = state[unknown.node] + random.choice((-1, 1)) * random.choice(_NUDGES)
+        if unknown.low < value < unknown.high:
+            walk.move(tried := state.copy(), unknown, value)
+            state = walk.settle(tried, {unknown.node}, 0) or state
+    return state
 
 
 def _has_models(formula: Formula) -> bool:

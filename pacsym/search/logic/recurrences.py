@@ -7,11 +7,13 @@ from itertools import permutations
 from typing import NamedTuple
 
 from pacsym.kernel.logic import nodes
+from pacsym.kernel.logic.meaning import curried
 from pacsym.kernel.logic.nodes import NUMBER, ONE, ZERO, Node
+from pacsym.search.logic.arithmetic import from_facts
 from pacsym.search.logic.bounds import extreme, sign_of
 from pacsym.search.logic.context import SETTLE, Context, remembered
 from pacsym.search.logic.facts import Fact
-from pacsym.search.logic.induction import by_steps
+from pacsym.search.logic.induction import by_steps, recurs
 from pacsym.search.logic.lifting import domains_of
 from pacsym.search.logic.pool import simplified
 from pacsym.search.logic.shapes import (
@@ -22,6 +24,7 @@ from pacsym.search.logic.shapes import (
     literal,
     positive,
     quotient,
+    signed,
     sums_over,
 )
 
@@ -171,6 +174,48 @@ def by_parts(context: Context, goal: Node, level: int) -> Fact | None:
             if fact and (known := context.having(fact)) is not context:
                 return known.prove(goal, level - 1)
     return None
+
+
+def by_potential(context: Context, goal: Node, level: int) -> Fact | None:
+    """What stands beside a sum and speaks of its first index pays for the terms, one at a time."""
+    term, sign = literal(goal) or (ZERO, "")
+    domains = [domain for domain in domains_of(term) if domain.op == "range"]
+    if ">" not in sign or not domains or "unfold" in context.mode:
+        return None
+    inner, t = context.inside(domain := domains[0])
+    (m, n), (pieces, rest) = domain.args, sums_over(term, domain)
+    for lag in (0, -1):
+        starts = {e.label for e in entries(rest) if e.args[0] is m + lag}
+        if not any(recurs(f.claim, starts) for f in context.facts if f.claim.op == "all"):
+            continue
+        held = nodes.collect(
+            p
+            for p in rest.terms
+            if all(e.args[0] is m + lag for e in entries(p[0]) if e.label in starts)
+        )
+        line = linear_in(held, n) if n.op == "at" else None
+        share, held = line or (ZERO, held)
+        x = nodes.abstract(t, _indexed(held, starts, t + lag))
+        c = nodes.abstract(t, combined(pieces)(t) + share)
+        each = nodes.nonnegative(x(t) + c(t) - x(t + 1))
+        if not (step := inner.having(unfold=t).prove(each, level - 1)):
+            continue
+        known = context.having(inner.leave(step, each))
+        fact = known.cite("telescoping sum", x=x, c=c, m=m, n=n + 1)
+        left = signed(term - x(m) - nodes.binder("sum", domain, c) + x(n + 1), sign)
+        if fact and (last := context.prove(left, level - 1)):
+            return from_facts(context, goal, fact, last)
+    return None
+
+
+def _indexed(node: Node, names: set[str], index: Node) -> Node:
+    """The same term, with this as the first index of each of the families."""
+    counts = {entry.label: len(entry.args) for entry in entries(node) if entry.label in names}
+
+    def family(name: str) -> Node:
+        return curried(counts[name], lambda _, *others: nodes.symbol(name, index, *others))
+
+    return nodes.replace(node, {name: family(name) for name in counts})
 
 
 def with_signs(context: Context, goal: Node, level: int) -> Fact | None:

@@ -304,6 +304,19 @@ def _aligned(context: Context, goal: Node, level: int) -> Fact | None:
     return None
 
 
+def _by_named_inequalities(context: Context, goal: Node, level: int) -> Fact | None:
+    """All that the library and the recurrences say of the finite sums and products, at once."""
+    if context.search.signature.random or context.search.progress:
+        return None
+    atoms = [a for a in outer_parts(goal) if any(u.op in BINDERS for u in unknowns(a))]
+    others = outer_parts(goal)
+    facts = [f for atom in atoms[:6] for f, _ in chaining.from_library(context, atom, others)]
+    unrolled = [f for group in recurrences.unrolled(context, goal)[:1] for f in group]
+    if not facts or (inner := context.having(*facts, *unrolled)) is context:
+        return None
+    return inner.prove(goal, SETTLE)
+
+
 def _with_summed_givens(context: Context, goal: Node, level: int) -> Fact | None:
     if context.mode.get("summed"):
         return None
@@ -342,9 +355,13 @@ def _from_a_fact(context: Context, goal: Node, level: int) -> Fact | None:
 BY_SHAPE: list[Tactic] = [
     recurrences.by_unrolling,
     recurrences.by_parts,
+    recurrences.by_potential,
     norms.by_norms,
     functions.by_chords,
     functions.by_conditions,
+    functions.at_the_mean,
+    _by_named_inequalities,
+    induction.along_a_recurrence,
 ]
 # Each with the least level at which it is tried.
 TACTICS: list[tuple[int, Tactic]] = [
@@ -358,6 +375,7 @@ TACTICS: list[tuple[int, Tactic]] = [
     (2, lifting.on_one_domain),
     (2, induction.by_induction),
     (2, _from_a_fact),
+    (2, functions.by_sides),
     (2, functions.by_contradiction),
     (3, recurrences.with_signs),
 ]

@@ -165,8 +165,8 @@ def with_own_terms(context: Context, goal: Node, level: int) -> Fact | None:
     if not (pool := pool_for(context, goal, SETTLE)):
         return None
     ground = [entry for atom in pool.atoms for entry in entries(atom) if not entry.loose]
-    facts = []
-    for atom in [a for a in pool.atoms if a.op == "sum" and a.args[0].kind == NUMBER][:4]:
+    sums, facts = [a for a in pool.atoms if a.op == "sum" and a.args[0].kind == NUMBER], []
+    for atom in [a for a in sums if a.args[0] is not COORDINATES][:4]:
         domain, body = atom.args
         indices = (arg for entry in ground if entry.label in body.names for arg in entry.args)
         for index in list(dict.fromkeys(indices))[:3]:

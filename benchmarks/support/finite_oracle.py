@@ -230,7 +230,7 @@ class Oracle:
         return found
 
     def always(self, condition):
-        return all([x for x, _ in self.outcomes(lambda rows: self.value(condition, {}, rows))])
+        return all(x for x, _ in self.outcomes(lambda rows: self.value(condition, {}, rows)))
 
     def mean(self, work):
         return total(arithmetic(operator.mul, x, p) for x, p in self.outcomes(work))
@@ -287,7 +287,7 @@ class Oracle:
             return self.value(body, scope, rows)
         (variable, domain, tests), *rest = clauses
         scopes = [scope | {variable: x} for x in self.members(domain, scope, rows)]
-        kept = [s for s in scopes if all([self.value(test, s, rows) for test in tests])]
+        kept = [s for s in scopes if all(self.value(test, s, rows) for test in tests)]
         values = [self.bound(kind, body, rest, inner, rows) for inner in kept]
         if kind in ("all", "any", "sum"):
             return {"all": all, "any": any, "sum": total}[kind](values)

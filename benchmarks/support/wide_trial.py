@@ -1,4 +1,4 @@
-"""One trial of the wide soak: change a true claim a little, prove it blind, and attack the proof."""
+"""One trial of the wide soak: change a claim a little, prove it blind, and attack the proof."""
 
 import json
 import re

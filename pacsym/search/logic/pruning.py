@@ -1,4 +1,4 @@
-"""Small models of the givens, which show at once that most of the goals that are tried are false."""
+"""Small models of the givens, which show at once that most goals that are tried are false."""
 
 from __future__ import annotations
 

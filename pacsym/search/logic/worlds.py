@@ -1,4 +1,4 @@
-"""The value of a node on a finite model, in floating point. It guides the search and proves nothing."""
+"""The value of a node on a finite model, in floats. It guides the search and proves nothing."""
 
 from __future__ import annotations
 

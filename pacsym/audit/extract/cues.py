@@ -29,8 +29,8 @@ _CHOOSING = (
     r"sei|seien|wähle\w*|setze\w*|soit|soient|posons|sea|sean|пусть"
 )
 _SUPPOSING = _words(
-    rf"(?:{_CHOOSING}|if|when(?: we have)?|whenever|where|with|for|given|provided|unless|case|keep|as long as|"
-    r"as soon as|für|falls|wenn|mit|pour|si|avec|para|если|для)(?<!use)"
+    rf"(?:{_CHOOSING}|if|when(?: we have)?|whenever|where|with|for|given|provided|unless|case|"
+    r"keep|as long as|as soon as|für|falls|wenn|mit|pour|si|avec|para|если|для)(?<!use)"
     rf"(?P<between>(?: {_WORD}){{0,4}}?):? (?:{_LIST}{FORMULA},? (?:and|or) (?:that )?)?$"
 )
 _REQUIRING = _words(

@@ -34,7 +34,7 @@ from pacsym.syntax.latex.tree import source
 
 _ROUNDING = 0.002
 _MOST_READINGS = 8
-_MODULAR = re.compile(r"\\[bp]?mod\b")
+_MODULAR = re.compile(r"\\[bp]?mod(?![a-z])")
 
 
 @dataclass
@@ -122,7 +122,8 @@ class Sorter:
 
     def add_links(self, place: int, chain: Chain) -> None:
         sides, signs = chain.parts
-        read = [self.read(side, signs[0].at) for side in sides] if signs else []
+        is_ordered = any(sign.text[0] in "<>" for sign in signs)
+        read = [self.read(side, signs[0].at, is_ordered) for side in sides] if signs else []
         is_modular = bool(_MODULAR.search(source(chain.nodes[-12:])))
         doubts = set(chain.doubts)
         self._links_of[chain] = []
@@ -163,13 +164,17 @@ class Sorter:
                 if fact.chain is chain:
                     fact.hypothesis = replace(fact.hypothesis, is_firm=False)
 
-    def read(self, side: Nodes, at: int) -> list[Term] | Unreadable:
+    def read(self, side: Nodes, at: int, is_ordered: bool) -> list[Term] | Unreadable:
         if not side:
             return NotAlgebra("a side is left to the prose", at)
         try:
-            return self.notation.read(side, at)
+            found = self.notation.read(side, at)
         except Unreadable as error:
             return error
+        names = [name for name in variables(*found) if name not in self.notation.opaque]
+        if is_ordered and any(self.notation.is_a(name, "matrix") for name in names):
+            return NotAlgebra("matrices are not compared", at)
+        return found
 
     def words_before(self, place: int, chain: Chain) -> str:
         passage = self.document.passages[place]

@@ -255,7 +255,8 @@ def as_written(shell: Term) -> Term:
 
     def plain(term: Term, depth: int) -> Term:
         if (bind := binding(term)) and isinstance(term, App):
-            new = Var(free[(len(holes) + depth) % len(free)])
+            is_own = bind.variable[0] != "#"
+            new = Var(bind.variable if is_own else free[(len(holes) + depth) % len(free)])
             term = app(term.op, substitute(term.args[0], {bind.variable: new}), new, *term.args[2:])
             term = (
                 app("call", Var("over"), term.args[0], *term.args[1:])

@@ -172,6 +172,7 @@ def instances(claim: Relation, known: Sequence[Known]) -> list[Use]:
     """The facts that speak only of what the claim speaks of."""
     leaves = list(dict.fromkeys(structure.leaves(*sides(claim))))
     present = {leaf for leaf, _ in leaves} | _keys(*sides(claim))
+    present |= {Var(bind.variable) for _, scope in leaves for bind in scope}
     found: dict[Relation, Use] = {}
     for fact in (fact for fact in known if not fact.is_definition):
         patterns = [

@@ -31,9 +31,11 @@ from pacsym.kernel.language.terms import (
     Relation,
     Var,
     app,
+    binding,
     is_scalar,
     number,
     substitute,
+    subterms,
     variables,
 )
 from pacsym.syntax.plain import to_plain
@@ -120,8 +122,8 @@ def _in_version(case: Case, question: Question) -> Outcome | None:
         return None
     if case.setting.equation:
         edit = _mended_solution(case, question)
-    # Nobody takes a count for 1, so a count may be on one side alone.
-    elif len(odd := lopsided(world, claim)) > 1 or any(n not in sampler.whole for n, _ in odd):
+    # Nobody takes a sum's length for 1, so that may be on one side alone.
+    elif len(odd := lopsided(world, claim)) > 1 or any(n not in _lengths(claim) for n, _ in odd):
         return None
     elif _needs_commuting(case, question):
         return _accuse(case, question, "it would hold if the matrices commuted")
@@ -129,6 +131,11 @@ def _in_version(case: Case, question: Question) -> Outcome | None:
         edit = mending(claim, sampler)
     is_slip = edit is not None and not _is_excused(case, question, edit)
     return _accuse(case, question, _hint(edit)) if edit and is_slip else None
+
+
+def _lengths(claim: Relation) -> tuple[str, ...]:
+    binds = (binding(part) for side in sides(claim) for part in subterms(side))
+    return variables(*(end for bind in binds if bind for end in structure.arguments(bind.domain)))
 
 
 def _as_algebra(case: Case, question: Question) -> Outcome | None:

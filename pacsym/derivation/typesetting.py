@@ -37,6 +37,7 @@ _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 
 def prose(text: str, plain: Callable[[str], str]) -> list[str]:
     """The words as LaTeX. `plain` typesets what stands between backticks, or raises InputError."""
+    text = re.sub(r'(?<!\S)"([^"`$]+)"', r"“\1”", text)
     words = re.findall(rf"((?:{_MARKED}|{_BRACES}|\S)+)(\s*)", text)
     return ["".join(_pieces(word, plain)) + _escape(space and " ") for word, space in words]
 

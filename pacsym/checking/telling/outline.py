@@ -46,7 +46,10 @@ _MOVES = {
 
 @dataclass(eq=False)
 class Item:
-    """`kind` is "so", "lemma", "algebra", "total" or "induction"; or "each", "if" or "pick"."""
+    """`kind` is "so", "lemma", "algebra", "total" or "induction" for a fact.
+
+    It is "each", "if", "pick", or an induction's "start" or "step", for what sets a scene.
+    """
 
     kind: str
     claim: Node
@@ -170,7 +173,9 @@ class Outliner:
             is_rewriting = claim.op == "eq" or claim is FALSE
             lemma = self.lemmas[name]
             is_law = not lemma.statement.given and is_routine(lemma_claim(lemma, {}))
-            is_unsaid = (self.is_minor(claim) or is_rewriting or is_law) and claim is not self.claim
+            is_unsaid = (
+                self.is_minor(claim) or is_sign(claim) or is_rewriting or is_law
+            ) and claim is not self.claim
             return told if is_unsaid else self._saying(told, "algebra", claim, step)
         if name in _MOVES or (name in entries() and entries()[name].has("routine")):
             told.reasons += [_MOVES[name]] if name in _MOVES else []
@@ -238,6 +243,7 @@ class Outliner:
             return self._saying(told, "induction", main, step)
         block = blocks[-1]
         inside = list(_without_hypothesis(block.inside, block.about[0]))
+        inside = inside if step.args[0].op == "subsets" else _start_and_step(inside, *block.about)
         whole = Item(
             "induction", main, step.assumptions - self.given, about=block.about, inside=inside
         )
@@ -280,6 +286,17 @@ def _without_hypothesis(items: Sequence[Item], x: Node) -> Iterator[Item]:
             yield from item.inside
         elif not (item.kind == "so" and is_disjunction(item.claim)):
             yield item
+
+
+def _start_and_step(items: Sequence[Item], x: Node, domain: Node) -> list[Item]:
+    start = domain.args[0]
+    kinds = {nodes.zero(x - start): "start", ~nodes.nonnegative(start - x): "step"}
+    told = [replace(i, kind=kinds.get(i.claim, "if")) if i.kind == "if" else i for i in items]
+    found = {item.kind for item in told}
+    if "step" in found and told[-1].kind == "so":
+        last = told.pop()
+        told += [replace(last, kind="start")] * ("start" not in found)
+    return sorted(told, key=lambda item: {"start": 1, "step": 2}.get(item.kind, 0))
 
 
 def _is_split_by(step: Step, user: Step) -> bool:

@@ -115,7 +115,11 @@ class _Teller:
         for place, item in enumerate(items):
             before = dict(self.writer.names)
             sentence = self._sentence(item, is_first=not place)
-            if item.kind in ("each", "if") and len(item.inside) == 1 and not item.inside[0].inside:
+            if (
+                item.kind in ("each", "if", "start", "step")
+                and len(item.inside) == 1
+                and not item.inside[0].inside
+            ):
                 rest = self._sentence(item.inside[0], is_first=True)
                 yield f"{'  ' * depth}- {sentence[:-1]}: {rest[0].lower() if rest[:2] in ('By', 'Fr', 'We', 'Su', 'Ta', 'In') else rest[0]}{rest[1:]}"
             else:
@@ -131,6 +135,10 @@ class _Teller:
                 return f"{self._each(*item.about)}:"
             case "if":
                 return f"If {self.math(item.claim)}:"
+            case "start":
+                return "At the start:" if item.inside else f"It holds at the start{because}."
+            case "step":
+                return "Past the start, where it holds one step earlier:"
             case "pick":
                 x, domain = item.about
                 what = "an outcome" if domain is OUTCOMES else self._member(x, domain)

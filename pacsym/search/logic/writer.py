@@ -134,7 +134,8 @@ class Writer:
         smaller, larger = (side * (1 / abs(fmpq(scale))) for side in (larger - term, larger))
         left, right = (self._sum(side) for side in (smaller, larger))
         is_simple = sign in ("==", "!=") or not any(
-            part.op in BINDERS or part.label[:1] == "=" for part in parts(smaller)
+            part.op in BINDERS or part.label[:1] == "=" or (part.op == "at" and part.args)
+            for part in parts(smaller)
         )
         if is_simple and self._size(smaller) < self._size(larger):
             return app(sign, right, left)

@@ -34,6 +34,16 @@ def bounds_in(context: Context, atom: Node, side: int, fact: Fact) -> Iterator[N
                 yield -line[1] * nodes.inverse(line[0])
 
 
+def _without_size(claim: Node) -> Iterator[tuple[Node, str]]:
+    """A relation, and the two that it holds if it bounds a size."""
+    if found := literal(claim):
+        yield found
+        for atom, weight in found[0].terms:
+            if atom.op == "abs" and weight < 0 and ">" in found[1]:
+                for inside in (atom.args[0], -atom.args[0]):
+                    yield found[0] + (inside - atom) * weight, found[1]
+
+
 def extreme(context: Context, term: Node, side: int, avoid: frozenset[str]) -> Node | None:
     """A bound on the term, above for side 1, that mentions none of the names."""
     if avoid.isdisjoint(term.names):
@@ -42,7 +52,7 @@ def extreme(context: Context, term: Node, side: int, avoid: frozenset[str]) -> N
     facts = pool.relations if pool else []
     fixed = nodes.collect(pair for pair in term.terms if avoid.isdisjoint(pair[0].names))
     varying, direct = term - fixed, []
-    for found in filter(None, (literal(fact.claim) for fact in facts)):
+    for found in (found for fact in facts for found in _without_size(fact.claim)):
         monomial, weight = next(iter(varying.terms))
         ratio = dict(found[0].terms).get(monomial, 0) / weight
         if ratio and (found[1] == "==" or (">" in found[1] and ratio * side < 0)):

@@ -9,7 +9,7 @@ from pacsym.kernel.language.terms import app
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.meaning import COORDINATES, bounded, proviso
 from pacsym.kernel.logic.nodes import NUMBER, OUTCOMES, ZERO, Node
-from pacsym.search.logic import chance
+from pacsym.search.logic import chance, values
 from pacsym.search.logic.context import GLANCE, SETTLE, Context
 from pacsym.search.logic.facts import Fact, assume, by_logic, part
 from pacsym.search.logic.lemmas import applied, matching
@@ -49,8 +49,8 @@ def _ways(context: Context, goal: Node, level: int, may_assume: bool) -> Iterato
     if body.args[0].op != "+":
         yield from _of_monomial(context, goal, level, may_assume, known)
     if not may_assume:
-        for entry, values in matching(context, "concludes", goal):
-            yield applied(context, entry, values, level)
+        for match in matching(context, "concludes", goal):
+            yield applied(context, *match, level)
     if level >= SETTLE:
         yield from _like_another(context, goal, known)
 
@@ -89,6 +89,8 @@ def _of_monomial(
             p for p in nodes.subnodes(fact.claim) if p.op == "integrable" and p is not goal
         ):
             yield (exists := context.prove(other)) and by_logic(goal, fact, exists)
+    if not may_assume:
+        yield values.law_of(context, body)
     for first, second, _ in chance.halves(context, body):
         fact = context.cite("mean of an independent product", X=first, Y=second)
         both = nodes.lam(lambda w: first(w) * second(w))  # noqa: B023
@@ -104,9 +106,17 @@ def _of_monomial(
         second = nodes.lam(lambda w: quotient(body(w), first(w)) or ZERO)
         if fact := context.by("bounded_parts", domain, first):
             yield context.having(fact).cite("bounded times integrable", X=first, Y=second)
-    if len(factors) == 1 and monomial.op in ("abs", "max", "min", "sup") and may_assume:
-        for entry, values in matching(context, "concludes", goal):
-            yield applied(context, entry, values, level)
+    if len(factors) == 1 and monomial.op in ("abs", "sup") and may_assume:
+        for match in matching(context, "concludes", goal):
+            yield applied(context, *match, level)
+    if may_assume and len(factors) == 2 and _are_entries_of_one_family(*monomial.factors):
+        yield context.cite("product of square-integrable variables", X=factors[0], Y=factors[1])
+    for claim in known if not may_assume else ():
+        higher = claim.args[1].args[0].factors
+        if len(set(higher)) == 1 and set(higher) == set(monomial.factors):
+            at = context.having(known[claim])
+            is_lower = len(higher) > len(factors) and len(higher) > 2
+            yield at.cite("a lower moment", SETTLE, X=body, Y=claim.args[1]) if is_lower else None
     if known and not may_assume and not context.mode.get("squares"):
         squares = context.having(squares=True)
         for count in range(len(factors) // 2 + 1):
@@ -114,6 +124,10 @@ def _of_monomial(
             second = nodes.lam(lambda w: nodes.product(f(w) for f in factors[count:]))  # noqa: B023
             if first is not second:
                 yield squares.cite("product of square-integrable variables", X=first, Y=second)
+
+
+def _are_entries_of_one_family(first: Node, second: Node) -> bool:
+    return first is not second and first.op == "at" and first.label == second.label
 
 
 def _extracted(context: Context, claim: Node, body: Node) -> Fact | None:

@@ -108,6 +108,9 @@ def _bind(unknown: Node, target: Node, values: Values, depth: int) -> Iterator[V
             value = reduce(lambda body, place: nodes.abstract(place, body), reversed(args), target)
             yield {**values, unknown.label: value}
     elif target.op == unknown.op and len(target.args) == len(args):
+        # f(X) is not meant to match the variable Y as a function of the outcome itself.
+        if args and _is_unknown(args[-1]) and args[-1].args and target.args[-1].label[:1] == "!":
+            return
         head = curried(len(args), lambda *xs: nodes.symbol(target.label, *xs, op=target.op))
         yield from _each(args, target.args, {**values, unknown.label: head}, depth)
 

@@ -156,11 +156,11 @@ def with_provisos(context: Context, follower: Follower, fact: Fact) -> tuple[Fac
     ):
         search.steps_left = follower.steps / 20
         with suppress(OutOfSteps):
-            if (
-                implied := context.having(
-                    *(assume(c) for c in left() if c is not claim), fresh=claim
-                ).prove(claim)
-            ) and claim not in implied.assumptions:
+            # The old context remembers proofs that assume it.
+            others = (assume(c) for c in left() if c is not claim)
+            fresh = Context(search, [*context.known.values(), *others])
+            fresh.retired = context.retired
+            if (implied := fresh.prove(claim)) and claim not in implied.assumptions:
                 fact = without_witnesses(by_logic(fact.claim, discharge(claim, fact), implied), 0)
     kept = left()
     if fact.claim is not FALSE:

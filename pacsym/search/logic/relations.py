@@ -9,6 +9,7 @@ from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import FALSE, ZERO, Node
 from pacsym.search.logic import (
     chaining,
+    events,
     functions,
     induction,
     lending,
@@ -18,6 +19,7 @@ from pacsym.search.logic import (
     recurrences,
     squaring,
     sums,
+    symmetry,
 )
 from pacsym.search.logic.arithmetic import antisymmetry, by_arithmetic, by_factors
 from pacsym.search.logic.context import GLANCE, SETTLE, Context, remembered
@@ -57,6 +59,8 @@ def relation(context: Context, goal: Node, level: int) -> Fact | None:
         return _at_a_glance(context, goal)
     # What is known term by term, as it is written, needs no simplifying.
     if level == SETTLE and (fact := lifting.lift(context, goal, GLANCE)):
+        return fact
+    if level > SETTLE and (fact := events.by_estimates(context, goal, level)):
         return fact
     inner = settled(context)
     if (rewrite := inner.simplify(goal))[0] is not goal:
@@ -170,6 +174,9 @@ def _attempts(context: Context, goal: Node, level: int) -> Iterator[Fact | None]
         for a in outer_parts(goal)
         if a.op in ("abs", "max", "min") and any(u.op == "sup" for u in unknowns(a))
     ]
+    if goal is FALSE and context.supposed:
+        # A size that a fact bounds from below says nothing until its sign is known.
+        corners += [a for f in pool.relations for a in _pushed_out(f.claim) if f.assumptions]
     if corners and level == SETTLE:
         gap = corners[0].args[0] - (corners[0].args[1] if corners[0].op != "abs" else ZERO)
         yield split(context, goal, nodes.nonnegative(gap), level)
@@ -226,6 +233,10 @@ def _equal_binders(context: Context, goal: Node) -> Iterator[Fact]:
         is_like = first.op == second.op and first.args[0] is second.args[0]
         if is_like and (fact := context.by("congruence", first, second.args, level=SETTLE)):
             yield fact
+def _pushed_out(claim: Node) -> list[Node]:
+    term, sign = literal(claim) or (ZERO, "")
+    ways = {"abs": 1, "max": 1, "min": -1} if ">" in sign else {}
+    return [atom for atom, weight in term.terms if weight * ways.get(atom.op, 0) > 0]
 
 
 def _is_near(claim: Node, goal: Node) -> bool:
@@ -371,6 +382,7 @@ TACTICS: list[tuple[int, Tactic]] = [
     (2, chaining.by_bound),
     (2, chaining.with_lemmas),
     (2, sums.with_own_terms),
+    (2, symmetry.by_symmetry),
     (2, _with_summed_givens),
     (2, lifting.on_one_domain),
     (2, induction.by_induction),

@@ -14,6 +14,7 @@ from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import FALSE, Node
 from pacsym.kernel.logic.replay import scalar_implication
 from pacsym.library.wide.store import UNNAMED, Certificate, Lemma
+from pacsym.search.logic.centring import centred
 from pacsym.search.logic.context import Context
 from pacsym.search.logic.facts import Fact, by_logic
 from pacsym.search.logic.shapes import OPAQUE, linear_in, literal, parts, unknowns
@@ -86,8 +87,9 @@ def by_algebra(
 ) -> Fact | None:
     """The goal and the facts are relations."""
     abstraction = _Abstraction(open_sums)
-    claim, *given = (abstraction.formula(node) for node in (goal, *(f.claim for f in facts)))
-    values = {name: node for node, name in abstraction.names.items()}
+    claims, meant = centred([goal, *(fact.claim for fact in facts)])
+    claim, *given = map(abstraction.formula, claims)
+    values = {name: meant.get(node, node) for node, name in abstraction.names.items()}
     whole = {name: context.prove(nodes.integer(node)) for name, node in values.items()}
     statement = Statement(claim, tuple(given), tuple(name for name in values if whole[name]))
     context.search.spend(10 + 4 * len(facts))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pacsym.kernel.errors import Rejected, Undecided
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import NUMBER, ONE, ZERO, Node
-from pacsym.search.logic import chance, equations, norms, ranges, sums
+from pacsym.search.logic import chance, equations, norms, ranges, sums, values
 from pacsym.search.logic.context import GLANCE, Context, remembered
 from pacsym.search.logic.facts import TRIVIAL, by_logic
 from pacsym.search.logic.lemmas import applied, matching
@@ -112,8 +112,8 @@ def logarithm(context: Context, node: Node) -> Rewrite | None:
 
 
 def by_library(context: Context, node: Node) -> Rewrite | None:
-    for entry, values in matching(context, "rewrite", node) if node.op in BINDERS else ():
-        if found := solved(node, applied(context, entry, values, GLANCE)):
+    for match in matching(context, "rewrite", node) if node.op in BINDERS else ():
+        if found := solved(node, applied(context, *match, GLANCE)):
             return found
     return None
 
@@ -133,6 +133,7 @@ RULES: list[Rule] = [
     sums.exchanged,
     chance.factored,
     chance.at_original,
+    values.by_values,
     sums.one_apart,
     by_library,
     ranges.aligned,

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.meaning import COORDINATES
-from pacsym.kernel.logic.nodes import DOMAIN, NUMBER, ONE, ZERO, Node
+from pacsym.kernel.logic.nodes import DOMAIN, NUMBER, ONE, OUTCOMES, ZERO, Node
 from pacsym.library.wide.store import Lemma
 from pacsym.search.logic.context import SETTLE, Context
 from pacsym.search.logic.facts import TRIVIAL, Fact
-from pacsym.search.logic.pool import pool_for
+from pacsym.search.logic.pool import pool_for, simplified
 from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import (
     constant_part,
@@ -124,12 +124,24 @@ def one_apart(context: Context, node: Node) -> Rewrite | None:
     for index in _special_indices(body, x):
         if context.prove(nodes.member(index, domain)):
             elsewhere = inner.supposing(~nodes.zero(x - index))
-            new, fact = elsewhere.simplify(body)
+            new, fact = _off_the_diagonal(elsewhere, body)
             if new is not body and not fact.witnesses:
                 known = context.having(inner.leave(elsewhere.leave(fact, nodes.zero(body - new))))
                 values = {"H": domain, "a": node.args[1], "b": nodes.abstract(x, new), "k": index}
                 return solved(node, known.cite("sums that differ in one term", **values))
     return None
+
+
+def _off_the_diagonal(context: Context, body: Node) -> Rewrite:
+    """An equation that is given only for different indices is no rule of `simplify`."""
+    found = context.simplify(body)
+    for mean in (f for f in body.factors if found[0] is body and f.args[:1] == (OUTCOMES,)):
+        pool = pool_for(context, nodes.nonnegative(mean), SETTLE)
+        for fact in pool.relations if pool else ():
+            if value := solved(mean, simplified(context, fact) if fact.claim.op == "eq" else None):
+                rest = without(body, mean)
+                return equation(body, rest * value[0], (rest, mean - value[0], value[1]))
+    return found
 
 
 def _special_indices(body: Node, x: Node) -> list[Node]:

@@ -1,0 +1,322 @@
+"""Bounding a probability by the form of its event: unions, intersections, and given events."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial, reduce
+from itertools import islice, product
+
+from pacsym.kernel.logic import nodes
+from pacsym.kernel.logic.nodes import FALSE, NUMBER, ONE, TRUE, ZERO, Node
+from pacsym.search.logic import cumulants, jensen, tails
+from pacsym.search.logic.bounds import bounds_in, direction, sign_of
+from pacsym.search.logic.chaining import from_library
+from pacsym.search.logic.context import GLANCE, SETTLE, Context
+from pacsym.search.logic.estimates import (
+    OUTCOME,
+    Estimate,
+    Reading,
+    as_read,
+    at_most,
+    chance,
+    contained,
+    deduced,
+    has_mean,
+    is_mean,
+    is_random,
+    readings,
+    relaxed,
+    total,
+    variable,
+    widened,
+)
+from pacsym.search.logic.facts import Fact
+from pacsym.search.logic.pool import pool_for
+from pacsym.search.logic.shapes import (
+    entries,
+    is_disjunction,
+    is_existential,
+    linear_in,
+    literal,
+    outer_parts,
+    signed,
+    size,
+    swapped,
+)
+from pacsym.search.logic.steps import by_cases
+
+_MOST = 14
+
+
+def by_estimates(context: Context, goal: Node, level: int) -> Fact | None:
+    """Put an estimate for a probability or a mean of the goal, as the goal writes it."""
+    term, sign = literal(goal) or (ZERO, "")
+    if ">" not in sign or not has_mean(goal):
+        return None
+    seen = {term}
+    for new, estimate, prove in _replacements(context, term):
+        if new in seen:
+            continue
+        seen.add(new)
+        context.search.spend(2)
+        context.search.progress += 1
+        try:
+            rest = context.prove(signed(new, sign), level - has_mean(estimate.value))
+        finally:
+            context.search.progress -= 1
+        if rest and (facts := prove()) and (fact := deduced(context, goal, rest, *facts)):
+            return fact
+        if rest:
+            seen.remove(new)
+    return None
+
+
+def _replacements(context: Context, term: Node) -> Iterator[tuple[Node, Estimate, partial]]:  # type: ignore[type-arg]
+    for reading in islice(readings(context, term), 3):
+        found = (*islice(estimates(context, reading.event), _MOST), *_covered(context, reading))
+        for estimate in found:
+            new = reading.rest - reading.weight * estimate.value
+            yield new, estimate, partial(_facts, context, estimate, reading)
+    for atom in outer_parts(term):
+        if atom.op == "sum" and has_mean(atom) and (way := direction(context, term, atom)):
+            above = islice(_of_atom(context, atom), _MOST) if way < 0 else ()
+            body = atom.args[1](OUTCOME)
+            for estimate in (
+                *above,
+                *(jensen.estimates(context, body, -way) if is_mean(atom) else ()),
+            ):
+                new = swapped(term, {atom: estimate.value})
+                yield new, estimate, partial(_facts, context, estimate, None)
+
+
+def _facts(context: Context, estimate: Estimate, reading: Reading | None) -> list[Fact | None]:
+    fact = estimate.prove()
+    return [fact, *([as_read(context, reading)] if reading else [])] if fact else []
+
+
+def _of_atom(context: Context, atom: Node) -> Iterator[Estimate]:
+    """Estimates of a mean, or of a finite sum of probabilities."""
+    domain, body = atom.args
+    if is_mean(atom):
+        yield from cumulants.of_mean(context, body(OUTCOME))
+    elif domain.kind == NUMBER:
+        inner, x = context.inside(domain)
+        for reading in islice(readings(inner, -body(x)), 1):
+            for each in estimates(inner, reading.event):
+                value = reading.weight * each.value - reading.rest
+
+                def prove(each: Estimate = each, value: Node = value) -> Fact | None:
+                    gap = value - body(x)
+                    facts = _facts(inner, each, reading)  # noqa: B023
+                    fact = deduced(inner, nodes.nonnegative(gap), *facts) if facts else None
+                    return _added(context, inner, gap, fact)
+
+                if each.kind != "given":
+                    yield Estimate(total(domain, x, value), each.kind, prove)
+
+
+def _added(context: Context, inner: Context, gap: Node, fact: Fact | None) -> Fact | None:
+    """The sum of a term that is not negative at the arbitrary member."""
+    if not fact or not (x := inner.variable):
+        return None
+    known = context.having(inner.leave(fact, nodes.nonnegative(gap)))
+    return known.by("positive", context.search.domains[x], nodes.abstract(x, gap))
+
+
+def estimates(context: Context, event: Node) -> Iterator[Estimate]:
+    context.search.spend(1)
+    yield from _by_givens(context, event)
+    if is_existential(event):
+        yield from _of_any(context, event)
+    elif is_disjunction(event):
+        yield from _of_either(context, event)
+    elif event.op == "and":
+        yield from _of_both(context, event)
+    elif event.op == "all":
+        yield from _of_all(context, event)
+    elif literal(event):
+        if larger := _unfolded(context, event):
+            yield from (widened(context, event, larger, e) for e in estimates(context, larger))
+        else:
+            yield from tails.estimates(context, event)
+        if context.variable or context.supposed:
+            yield from _by_lemmas(context, event)
+
+
+def _sources(event: Node) -> set[str]:
+    return {entry.label for entry in entries(event) if entry.args[-1] is OUTCOME}
+
+
+def _by_givens(context: Context, event: Node) -> Iterator[Estimate]:
+    """What is given of this event, or of one that may contain it."""
+    pool = pool_for(context, nodes.nonnegative(chance(event)), GLANCE)
+    found = []
+    for fact in pool.relations if pool else ():
+        term, sign = literal(fact.claim) or (ZERO, "!=")
+        if sign == "!=" or not has_mean(term) or not any(map(has_mean, fact.assumptions)):
+            continue
+        for side in (term, -term) if sign == "==" else (term,):
+            for reading in islice(readings(context, side), 1):
+                value = reading.rest * nodes.inverse(reading.weight)
+                if _sources(reading.event) == _sources(event) and value is not ONE:
+                    prove = partial(_as_given, context, reading, value, fact)
+                    found.append((reading.event, Estimate(value, "given", prove)))
+    for larger, estimate in sorted(found, key=lambda pair: pair[0] is not event):
+        if larger is event or contained(context, event, larger):
+            yield widened(context, event, larger, estimate)
+    value = relaxed(context, chance(event), 1) if not found and size(event) < 30 else None
+    if value and not has_mean(value):
+        goal = nodes.nonnegative(value - chance(event))
+        yield Estimate(value, "given", partial(context.prove, goal, SETTLE))
+
+
+def _as_given(context: Context, reading: Reading, value: Node, fact: Fact) -> Fact | None:
+    return at_most(context, reading.event, value, fact, as_read(context, reading))
+
+
+def _by_lemmas(context: Context, event: Node) -> Iterator[Estimate]:
+    """Under a union, where the library is not otherwise asked."""
+    term, sign = literal(event) or (ZERO, "")
+    larger = nodes.nonnegative(term) if sign == ">" else event
+    if is_mean(atom := chance(larger)):
+        for fact, price in from_library(context, atom, ()):
+            for value in islice(bounds_in(context, atom, 1, fact), price):
+                value = relaxed(context, value, 1) or value
+                prove = partial(at_most, context, larger, value, fact)
+                yield widened(context, event, larger, Estimate(value, "moments", prove))
+
+
+def _unfolded(context: Context, event: Node) -> Node | None:
+    """A bound on a size or on a maximum, as a union or an intersection."""
+    term, sign = literal(event) or (ZERO, "")
+    for atom in reversed(outer_parts(term)) if ">" in sign else ():
+        if atom.op not in ("abs", "max", "min", "sup") or not is_random(atom):
+            continue
+        if not (line := linear_in(term, atom)) or not (way := sign_of(context, line[0])):
+            continue
+
+        def at(value: Node, line: tuple[Node, Node] = line) -> Node:
+            return signed(line[0] * value + line[1], sign)
+
+        if atom.op == "sup":
+            domain, body = atom.args
+            return nodes.over("any" if way > 0 else "all", domain, lambda x: at(body(x)))  # noqa: B023
+        first, second = map(at, (atom.args[0], -atom.args[0]) if atom.op == "abs" else atom.args)
+        return first | second if (way > 0) == (atom.op != "min") else first & second
+    return None
+
+
+def _of_any(context: Context, event: Node) -> Iterator[Estimate]:
+    domain, lacks = (~event).args
+    if domain.kind != NUMBER or is_random(domain):
+        return
+    inner, x = context.inside(domain)
+    one = ~lacks(x)
+
+    def prove(each: Estimate) -> Fact | None:
+        added = _added(context, inner, each.value - chance(one), each.prove())
+        union = context.cite("union bound", A=variable(one, x), H=domain)
+        return at_most(context, event, total(domain, x, each.value), added, union)
+
+    for each in estimates(inner, one):
+        yield Estimate(total(domain, x, each.value), each.kind, partial(prove, each))
+
+
+def _of_either(context: Context, event: Node) -> Iterator[Estimate]:
+    first, *others = (~case for case in event.args[0].args)
+    second = reduce(Node.__or__, others)
+
+    def prove(one: Estimate, other: Estimate) -> Fact | None:
+        events = {"A": variable(first), "B": variable(second), "C": variable(event)}
+        union = context.cite("union of two events", SETTLE, **events)
+        if not (fact := one.prove()):
+            return None
+        return at_most(context, event, one.value + other.value, union, fact, other.prove())
+
+    left = list(islice(estimates(context, first), 8))
+    pairs = list(product(left, islice(estimates(context, second), 8))) if left else []
+    for one, other in [pair for pair in pairs if pair[0].kind == pair[1].kind] or pairs[:3]:
+        yield Estimate(one.value + other.value, one.kind, partial(prove, one, other))
+
+
+def _of_both(context: Context, event: Node) -> Iterator[Estimate]:
+    """What is not random is a filter, and may be supposed. Of the rest, one conjunct is kept."""
+    test = nodes.conjunction(claim for claim in event.args if not is_random(claim))
+    rest = nodes.conjunction(filter(is_random, event.args))
+    if test is TRUE:
+        for one in sorted(event.args, key=size, reverse=True)[:3]:
+            yield from (widened(context, event, one, e) for e in estimates(context, one))
+        return
+
+    def prove(each: Estimate, value: Node) -> Fact | None:
+        goal = nodes.nonnegative(value - chance(event))
+
+        def in_case(inner: Context) -> Fact | None:
+            if inner.supposed is test:
+                return deduced(inner, goal, widened(inner, event, rest, each).prove())
+            never = contained(inner, event, FALSE)
+            return deduced(inner, goal, never, inner.prove(nodes.nonnegative(value), 2))
+
+        return by_cases(context, goal, (test, ~test), in_case)
+
+    for each in estimates(context.supposing(test), rest):
+        for value in (each.value, nodes.indicator(test) * each.value):
+            yield Estimate(value, each.kind, partial(prove, each, value))
+
+
+def _of_all(context: Context, event: Node) -> Iterator[Estimate]:
+    domain, body = event.args
+    if domain.kind != NUMBER or is_random(domain):
+        return
+    inner, x = context.inside(domain)
+    family = variable(body(x), x)
+    if not context.prove(
+        nodes.make(
+            "independent",
+            "",
+            [nodes.lam(lambda i: nodes.lam(lambda w: nodes.indicator(family(i, w))))],
+        )
+    ):
+        return
+
+    def prove(each: Estimate, value: Node) -> Fact | None:
+        if not (fact := each.prove()):
+            return None
+        known = context.having(inner.leave(fact, nodes.nonnegative(each.value - chance(body(x)))))
+        bounds = nodes.abstract(x, each.value)
+        found = known.cite("independent events, each bounded", A=family, H=domain, p=bounds)
+        return at_most(context, event, value, found)
+
+    for each in islice(estimates(inner, body(x)), 3):
+        loose = nodes.function("exp", total(domain, x, each.value - 1))
+        for value in (loose, nodes.binder("prod", domain, nodes.abstract(x, each.value))):
+            yield Estimate(value, each.kind, partial(prove, each, value))
+
+
+def _covered(context: Context, reading: Reading) -> Iterator[Estimate]:
+    """The event may be within the union of all that the givens call unlikely."""
+    said = (
+        claim
+        for claim in context.known
+        if has_mean(claim) and context.known[claim].rule == "assume"
+    )
+    events = [e for claim in said if (e := _unlikely(context, claim))]
+    larger = reduce(Node.__or__, events[:5], FALSE)
+    if larger is not FALSE and larger is not reading.event:
+        for estimate in islice(estimates(context, larger), 1):
+            yield widened(context, reading.event, larger, estimate)
+
+
+def _unlikely(context: Context, claim: Node) -> Node | None:
+    if claim.op == "all" and claim.args[0].kind == NUMBER:
+        inner, x = context.inside(claim.args[0])
+        event = _unlikely(inner, claim.args[1](x))
+        return event and ~nodes.binder("all", claim.args[0], nodes.abstract(x, ~event))
+    if is_disjunction(claim):
+        cases = [~case for case in claim.args[0].args if has_mean(case)]
+        test = nodes.conjunction(case for case in claim.args[0].args if not has_mean(case))
+        event = _unlikely(context.supposing(test), cases[0]) if len(cases) == 1 else None
+        return event and event & test
+    term, sign = literal(claim) or (ZERO, "")
+    found = next(readings(context, term), None) if ">" in sign else None
+    return found.event if found and found.rest is not found.weight else None

@@ -86,19 +86,20 @@ def random_part(term: Node) -> Node:
     return nodes.collect(pair for pair in term.terms if is_random(pair[0]))
 
 
+def put(node: Node, argument: Node, value: Node) -> Node:
+    """Put a value for a random term, wherever a multiple of it is all that is random in a part."""
+    if not is_random(node) or not node.args:
+        return node
+    if node.kind == NUMBER and not node.loose:
+        scale = quotient(random_part(node), argument)
+        if scale and not is_random(scale):
+            return node + scale * (value - argument)
+    return nodes.make(node.op, node.label, [put(arg, argument, value) for arg in node.args])
+
+
 def function_of(term: Node, argument: Node) -> Node | None:
     """The term as a function of the argument, if it is random only through that."""
-
-    def put(node: Node, value: Node) -> Node:
-        if not is_random(node) or not node.args:
-            return node
-        if node.kind == NUMBER and not node.loose:
-            scale = quotient(random_part(node), argument)
-            if scale and not is_random(scale):
-                return node + scale * (value - argument)
-        return nodes.make(node.op, node.label, [put(arg, value) for arg in node.args])
-
-    found = nodes.lam(lambda value: put(term, value))
+    found = nodes.lam(lambda value: put(term, argument, value))
     return None if is_random(found) else found
 
 
@@ -146,6 +147,10 @@ def ends(context: Context, term: Node) -> tuple[Node | None, Node | None]:
 
 def _is_chance(atom: Node) -> bool:
     return is_mean(atom) and all(p.op == "ind" for p in outer_parts(atom.args[1].args[0]))
+
+
+def has_chance(claim: Node) -> bool:
+    return any(map(_is_chance, outer_parts(claim)))
 
 
 def readings(context: Context, term: Node) -> Iterator[Reading]:

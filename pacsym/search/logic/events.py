@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial, reduce
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import FALSE, NUMBER, ONE, TRUE, ZERO, Node
@@ -73,7 +73,7 @@ def by_estimates(context: Context, goal: Node, level: int) -> Fact | None:
 
 def _replacements(context: Context, term: Node) -> Iterator[tuple[Node, Estimate, partial]]:  # type: ignore[type-arg]
     for reading in islice(readings(context, term), 3):
-        found = (*islice(estimates(context, reading.event), _MOST), *_covered(context, reading))
+        found = chain(_covered(context, reading), islice(estimates(context, reading.event), _MOST))
         for estimate in found:
             new = reading.rest - reading.weight * estimate.value
             yield new, estimate, partial(_facts, context, estimate, reading)
@@ -139,8 +139,7 @@ def estimates(context: Context, event: Node) -> Iterator[Estimate]:
             yield from (widened(context, event, larger, e) for e in estimates(context, larger))
         else:
             yield from tails.estimates(context, event)
-        if context.variable or context.supposed:
-            yield from _by_lemmas(context, event)
+        yield from _by_lemmas(context, event)
 
 
 def _sources(event: Node) -> set[str]:
@@ -175,7 +174,7 @@ def _as_given(context: Context, reading: Reading, value: Node, fact: Fact) -> Fa
 
 
 def _by_lemmas(context: Context, event: Node) -> Iterator[Estimate]:
-    """Under a union, where the library is not otherwise asked."""
+    """Markov's inequality, Chebyshev's and their like."""
     term, sign = literal(event) or (ZERO, "")
     larger = nodes.nonnegative(term) if sign == ">" else event
     if is_mean(atom := chance(larger)):

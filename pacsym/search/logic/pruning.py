@@ -9,8 +9,8 @@ from random import Random
 from typing import Any
 
 from pacsym.kernel.errors import Undecided
-from pacsym.kernel.language.sorts import signature
-from pacsym.kernel.language.terms import App, Formula, Statement, subterms
+from pacsym.kernel.language.sorts import MOMENTS, signature
+from pacsym.kernel.language.terms import App, Formula, Statement, binding, subterms
 from pacsym.kernel.logic.nodes import END, NUMBER, OUTCOMES, Node
 from pacsym.kernel.numeric.numbers import OutsideDomain
 from pacsym.search.logic.context import Context, remembered
@@ -35,6 +35,8 @@ _NUDGES = (1 / 16, 1 / 8, 3 / 16, 3 / 8, 5 / 8, 3 / 2)
 
 def worlds_for(statement: Statement) -> list[World]:
     """They meet the givens as far as floats can tell, and are as near as was found to failing."""
+    if any(map(_has_free_parameter, statement.given)):
+        return []
     given = tuple(filter(_has_models, statement.given))
     statement = replace(
         statement, given=given, claim=statement.claim if _has_models(statement.claim) else FALSE
@@ -70,6 +72,17 @@ def _shaken(walk: Walk, state: State, random: Random) -> State:
             walk.move(tried := state.copy(), unknown, value)
             state = walk.settle(tried, {unknown.node}, 0) or state
     return state
+
+
+def _has_free_parameter(formula: Formula) -> bool:
+    """A model meets what is given of a mean for every real only at the few that it was built on."""
+    binds = (binding(part) for term in formula.terms for part in subterms(term))
+    return any(
+        isinstance(part, App) and part.op in MOMENTS
+        for bind in binds
+        if bind and isinstance(bind.domain, App) and bind.domain.op in ("Reals", "interval")
+        for part in subterms(bind.body)
+    )
 
 
 def _has_models(formula: Formula) -> bool:

@@ -24,6 +24,7 @@ from pacsym.search.logic import (
 from pacsym.search.logic.arithmetic import antisymmetry, by_arithmetic, by_factors
 from pacsym.search.logic.context import GLANCE, SETTLE, Context, remembered
 from pacsym.search.logic.equations import rules_of
+from pacsym.search.logic.estimates import has_chance
 from pacsym.search.logic.facts import Fact, by_logic, part
 from pacsym.search.logic.pool import Pool, pool_for, simplified
 from pacsym.search.logic.scalars import by_algebra, is_plain_sum, relevant
@@ -233,6 +234,8 @@ def _equal_binders(context: Context, goal: Node) -> Iterator[Fact]:
         is_like = first.op == second.op and first.args[0] is second.args[0]
         if is_like and (fact := context.by("congruence", first, second.args, level=SETTLE)):
             yield fact
+
+
 def _pushed_out(claim: Node) -> list[Node]:
     term, sign = literal(claim) or (ZERO, "")
     ways = {"abs": 1, "max": 1, "min": -1} if ">" in sign else {}
@@ -342,10 +345,14 @@ def _with_summed_givens(context: Context, goal: Node, level: int) -> Fact | None
 
 def _from_a_fact(context: Context, goal: Node, level: int) -> Fact | None:
     """For a goal with no sum of its own: contradict a fact that has one."""
-    if any(atom.op in BINDERS for atom in unknowns(goal)) or context.mode.get("turned"):
+    facts = context.facts
+    if any(atom.op in BINDERS for atom in unknowns(goal)):
+        # A given probability may bound a mean, as when Markov's inequality is read backwards.
+        facts = [] if has_chance(goal) else [f for f in facts if has_chance(f.claim)]
+    if not facts or context.mode.get("turned"):
         return None
     inner = context.supposing(~goal) if goal is not FALSE else context
-    for fact in context.facts:
+    for fact in facts:
         term, sign = literal(fact.claim) or (ZERO, "!=")
         if (
             sign != "!="

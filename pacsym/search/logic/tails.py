@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from pacsym.kernel.logic import nodes
-from pacsym.kernel.logic.nodes import ONE, ZERO, Node
+from pacsym.kernel.logic.nodes import ZERO, Node
 from pacsym.kernel.logic.replay import instance
 from pacsym.search.logic import cumulants
 from pacsym.search.logic.bounds import sign_of
@@ -25,7 +25,7 @@ from pacsym.search.logic.estimates import (
     variable,
     widened,
 )
-from pacsym.search.logic.shapes import UNIT, linear_in, literal, quotient
+from pacsym.search.logic.shapes import UNIT, linear_in, literal, outer_parts, quotient
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,11 @@ class Tail:
     def event(self) -> Node:
         return nodes.nonnegative(self.total(self.term) - self.threshold)
 
+    @property
+    def is_count(self) -> bool:
+        """The normal form may have turned a count of failures into one of successes."""
+        return all(atom.op == "ind" for atom in outer_parts(self.term))
+
     def total(self, term: Node) -> Node:
         return total(self.domain, self.index, term)
 
@@ -63,6 +68,9 @@ class Tail:
     def over(self, unit: Node) -> Tail:
         threshold = self.simple(ratio(self.threshold, unit))
         return replace(self, term=ratio(self.term, unit), threshold=threshold)
+
+    def less(self, shift: Node) -> Tail:
+        return replace(self, term=self.term - shift, threshold=self.threshold - self.total(shift))
 
     def by(self, name: str, sign: int = 1, **values: Node) -> Iterator[Estimate]:
         """Each bound of a lemma. With the sign -1 the lemma is about a lower tail."""
@@ -127,12 +135,16 @@ def _hoeffding(tail: Tail) -> Iterator[Estimate]:
 
 
 def _by_the_mean(event: Node, tail: Tail) -> Iterator[Estimate]:
-    """For terms of one sign: the multiplicative bounds, and that by relative entropy."""
+    """The terms are measured from one end of their range: first from an end that is 0."""
     low, high = ends(tail.inner, tail.term)
-    sign, unit = (1, high) if low is ZERO else (-1, low and -low)
-    if ZERO not in (low, high) or not unit or tail.index.label in unit.names:
-        return
-    tail = tail.over(unit) if unit is not ONE else tail
+    if low and high and low is not high and tail.index.label not in (high - low).names:
+        for end, sign in [(high, -1), (low, 1)][:: 1 if high is ZERO else -1]:
+            if end is ZERO or (ZERO in (low, high) and tail.is_count):
+                yield from _relative(event, tail.less(end).over(high - low), sign)
+
+
+def _relative(event: Node, tail: Tail, sign: int) -> Iterator[Estimate]:
+    """The multiplicative bounds, and that by relative entropy."""
     each, level = mean(tail.term * sign), tail.threshold * sign
     names = ["upper tail"] if sign > 0 else ["lower tail", "sharp lower tail"]
     for mu in tail.choices(tail.total(each), sign):
@@ -151,7 +163,7 @@ def _by_the_variance(event: Node, tail: Tail) -> Iterator[Estimate]:
     """Bernstein's and Bennett's, for the terms less their means and for the terms as they are."""
     centre = tail.inner.simplify(mean(tail.term))[0]
     for shift in dict.fromkeys((centre, ZERO)):
-        moved = replace(tail, term=tail.term - shift, threshold=tail.threshold - tail.total(shift))
+        moved = tail.less(shift)
         raw = ends(tail.inner, tail.term - mean(tail.term))[1] if shift is not ZERO else None
         tops = (raw, ends(tail.inner, moved.term)[1], _width(tail) if shift is not ZERO else None)
         gap = moved.choices(moved.threshold - moved.total(mean(moved.term)), -1)[0]

@@ -8,13 +8,13 @@ from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import ONE, OUTCOMES, ZERO, Node
 from pacsym.search.logic import chance
 from pacsym.search.logic.context import SETTLE, Context, remembered
-from pacsym.search.logic.estimates import OUTCOME, function_of, is_mean, is_random, variable
+from pacsym.search.logic.estimates import OUTCOME, function_of, is_mean, is_random, put, variable
 from pacsym.search.logic.estimates import chance as probability
 from pacsym.search.logic.facts import Fact
 from pacsym.search.logic.instances import pattern_of
 from pacsym.search.logic.matching import matches
-from pacsym.search.logic.shapes import entries, is_disjunction, linear_in, parts
-from pacsym.search.logic.steps import Rewrite, solved
+from pacsym.search.logic.shapes import entries, is_disjunction, linear_in, parts, without
+from pacsym.search.logic.steps import Rewrite, solved, with_body
 
 _NAMES = {2: "two", 3: "three"}
 
@@ -104,4 +104,17 @@ def _ranges(context: Context) -> list[tuple[Node, ...]]:
 def by_values(context: Context, node: Node) -> Rewrite | None:
     if not is_mean(node) or node.args[1].args[0].op == "+":
         return None
-    return solved(node, law_of(context, node.args[1]))
+    return solved(node, law_of(context, node.args[1])) or _by_one_choice(context, node)
+
+
+def _by_one_choice(context: Context, node: Node) -> Rewrite | None:
+    """An indicator that reads several entries, as a line in one that has two values."""
+    term = node.args[1](OUTCOME)
+    for test in (f for f in term.factors if f.op == "ind" and any(_said(context)[1])):
+        for entry in (e for e in entries(test) if is_random(e) and not e.loose and e.op == "at"):
+            for a, b in (pair for pair in _sure(context, entry) if (pair[0] - pair[1]).value):
+                low, high = (put(test, entry, value) for value in (a, b))
+                line = low + (high - low) * (entry - a) * nodes.inverse(b - a)
+                if is_random(low) or is_random(high):
+                    return with_body(context, node, variable(without(term, test) * line), SETTLE)
+    return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
 from itertools import combinations, permutations
 
 from pacsym.kernel.language.terms import Var
@@ -17,6 +17,7 @@ from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import (
     BINDERS,
     entries,
+    is_disjunction,
     linear_in,
     literal,
     outer_parts,
@@ -27,6 +28,28 @@ from pacsym.search.logic.steps import by_cases, specialised, split
 
 _MOST_POINTS = 5
 _MOST_CONDITIONS = 8
+
+
+def with_flat_laws(context: Context) -> Context:
+    """Give each law about several reals its variables first, and its conditions after them."""
+    laws = [f for f in context.facts if f.claim.op == "all" and f.claim.args[0] is nodes.REALS]
+    changed = [(old, new) for old in laws if (new := _flat(context, old)).claim is not old.claim]
+    if not changed:
+        return context
+    return context.retiring((old.claim for old, _ in changed), *(new for _, new in changed))
+
+
+def _flat(context: Context, fact: Fact) -> Fact:
+    cases = [~c for c in fact.claim.args[0].args] if is_disjunction(fact.claim) else [fact.claim]
+    universals = [case for case in cases if case.op == "all" and case.args[0] is nodes.REALS]
+    if len(universals) != 1:
+        return fact
+    inner, x = context.inside(nodes.REALS)
+    supposed = inner.supposing(universal := universals[0])
+    one = specialised(supposed, supposed.known[universal], x)
+    assert one
+    claim = reduce(Node.__or__, (one.claim if case is universal else case for case in cases))
+    return inner.leave(_flat(inner, by_logic(claim, fact, supposed.leave(one))))
 
 
 def by_conditions(context: Context, goal: Node, level: int) -> Fact | None:

@@ -8,6 +8,7 @@ from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import ABOVE, NUMBER, ONE, ZERO, Node
 from pacsym.search.logic.context import GLANCE, Context
 from pacsym.search.logic.facts import Fact
+from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import constant_part, is_constant, linear_in, parts
 from pacsym.search.logic.steps import Rewrite, solved
 
@@ -52,6 +53,19 @@ def aligned(context: Context, node: Node) -> Rewrite | None:
         if found := solved(node, fact):
             return found
     return None
+
+
+def power_unfolded(context: Context, node: Node) -> Rewrite | None:
+    """In the step of an induction on k, r^k is r times the power of the hypothesis."""
+    k = context.mode.get("unfold")
+    if node.op != "pow" or not k or k.label in node.args[0].names:
+        return None
+    r, exponent = node.args
+    line = linear_in(exponent, k)
+    if not line or line[0] is not ONE or constant_part(exponent) < 0:
+        return None
+    lemma = law("r^(n + 1) == r*r^n", "n >= 0", integers="n")
+    return solved(node, context.cite(lemma, r=r, n=exponent - 1))
 
 
 def anchor(context: Context, node: Node) -> tuple[Node, Node] | None:

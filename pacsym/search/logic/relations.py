@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 from pacsym.kernel.logic import nodes
-from pacsym.kernel.logic.nodes import FALSE, ZERO, Node
+from pacsym.kernel.logic.nodes import FALSE, TRUE, ZERO, Node
 from pacsym.search.logic import (
     chaining,
     events,
@@ -31,6 +31,7 @@ from pacsym.search.logic.scalars import by_algebra, is_plain_sum, relevant
 from pacsym.search.logic.shapes import (
     BINDERS,
     combined,
+    entries,
     factored,
     indicators,
     is_disjunction,
@@ -256,7 +257,10 @@ def by_splitting(pool: Pool, goal: Node, level: int, choices: Sequence[Fact]) ->
     if not choices or depth > 3:
         return None
     fact = min(choices, key=lambda fact: size(fact.claim))
-    cases = [~case for case in fact.claim.args[0].args]
+    cases = sorted((~c for c in fact.claim.args[0].args), key=lambda c: len(list(entries(c))))
+    # Where an inequality has been dealt with, the later cases may take it to be false.
+    bounds = [~case if ">" in (literal(case) or (ZERO, ""))[1] else TRUE for case in cases]
+    cases = [nodes.conjunction([case, *bounds[:place]]) for place, case in enumerate(cases)]
     context = pool.context.having(splits=depth + 1)
     return by_cases(context, goal, cases, lambda inner: inner.prove(goal, level), fact)
 

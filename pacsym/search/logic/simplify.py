@@ -130,6 +130,7 @@ RULES: list[Rule] = [
     sums.constant_exponential,
     sums.constant_power,
     sums.exact_root,
+    ranges.power_unfolded,
     sums.exchanged,
     chance.factored,
     chance.at_original,

@@ -149,7 +149,7 @@ def run_trial(seed, effort):
         rules = {step["rule"] for step in certificate["steps"]}
         for world in worlds_for(statement):
             seen = finding(case, world.model)
-            counts[f"proved, and on a model the evaluator finds it {seen.split()[0]}"] += 1
+            counts[f"proved, and on a model the evaluator finds it {seen}"] += 1
             if seen in ("false", "undefined") or (proved.vacuous and seen == "true"):
                 problems.append(f"proved, but {seen} on {world.model}")
     counts.update(["wrong"] * bool(problems))

@@ -17,47 +17,45 @@ LINES = (Path(__file__).parents[1] / "cases" / "theorems.jsonl").read_text().spl
 THEOREMS = {case["id"]: case for case in map(json.loads, LINES)}
 TRUE = [name for name, case in THEOREMS.items() if case["expect"] == "proved"]
 CLASSICAL = {"gamma's recurrence and its values at 1 and 1/2", "binomial theorem"}
-WORDS = set(
-    [
-        "Pr",
-        "E",
-        "any",
-        "all",
-        "for",
-        "in",
-        "if",
-        "and",
-        "or",
-        "not",
-        "let",
-        "random",
-        "iid",
-        "independent",
-        "nonempty",
-        "finite",
-        "function",
-        "vector",
-        "Reals",
-        "sum",
-        "min",
-        "max",
-        "card",
-        "log",
-        "log2",
-        "exp",
-        "ind",
-        "norm",
-        "dot",
-        "harmonic",
-        "gamma",
-        "pi",
-        "integral",
-        "floor",
-        "sqrt",
-        "subsets",
-        "binomial",
-    ]
-)
+WORDS = {
+    "Pr",
+    "E",
+    "any",
+    "all",
+    "for",
+    "in",
+    "if",
+    "and",
+    "or",
+    "not",
+    "let",
+    "random",
+    "iid",
+    "independent",
+    "nonempty",
+    "finite",
+    "function",
+    "vector",
+    "Reals",
+    "sum",
+    "min",
+    "max",
+    "card",
+    "log",
+    "log2",
+    "exp",
+    "ind",
+    "norm",
+    "dot",
+    "harmonic",
+    "gamma",
+    "pi",
+    "integral",
+    "floor",
+    "sqrt",
+    "subsets",
+    "binomial",
+}
 
 
 def test_every_lemma_has_a_proof_of_what_it_states():
@@ -78,7 +76,11 @@ def disguised(case, seed):
     random, texts = Random(seed), [case["claim"], *case["given"]]
     names = sorted({word for text in texts for word in re.findall(r"[A-Za-z]\w*", text)} - WORDS)
     others = dict(
-        zip(names, random.sample([f"{x}_{k}" for x in "uvw" for k in range(20)], len(names)))
+        zip(
+            names,
+            random.sample([f"{x}_{k}" for x in "uvw" for k in range(20)], len(names)),
+            strict=False,
+        )
     )
     claim, *given = (re.sub(r"[A-Za-z]\w*", lambda m: others.get(m[0], m[0]), t) for t in texts)
     random.shuffle(given)

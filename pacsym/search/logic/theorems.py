@@ -10,6 +10,7 @@ from itertools import islice, permutations
 from pacsym.kernel.errors import InputError, Rejected, Undecided
 from pacsym.kernel.language.sorts import VECTOR, Signature
 from pacsym.kernel.language.terms import SIGNS, App, Num, Term, Var, binding, operands, variables
+from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.meaning import Scope, curried
 from pacsym.kernel.logic.nodes import Node
 from pacsym.library.wide.store import Entry
@@ -32,8 +33,8 @@ def from_theorems(context: Context, claim: Node) -> Iterator[Fact]:
         if entry.has("theorem") and may_match(entry.source.texts("claim")[0], claim):
             with suppress(InputError, Rejected, Undecided):
                 found += [(entry, values) for values in islice(_values(entry, search.signature), 3)]
-    # The likeliest has the plainest values, and a theorem that does not fit may not use up much.
-    found.sort(key=lambda pair: max(map(size, pair[1].values()), default=0))
+    # A theorem that does not fit may not use up much.
+    found.sort(key=lambda pair: _unmet(context, *pair))
     for entry, values in found[:4]:
         fact, search.steps_left, kept = None, search.steps_left / 2, search.steps_left / 2
         with suppress(OutOfSteps):
@@ -41,6 +42,14 @@ def from_theorems(context: Context, claim: Node) -> Iterator[Fact]:
         search.steps_left = kept + max(search.steps_left, 0)
         if fact:
             yield fact
+
+
+def _unmet(context: Context, entry: Entry, values: dict[str, Node]) -> int:
+    """The size of the theorem's givens that are not among the statement's own."""
+    with suppress(Rejected, Undecided):
+        premise = nodes.replace(as_pattern(entry.lemma.premise), values)
+        return sum(size(claim) for claim in premise.conjuncts if claim not in context.known)
+    return size(entry.lemma.premise)
 
 
 def _values(entry: Entry, own: Signature) -> Iterator[dict[str, Node]]:

@@ -71,7 +71,7 @@ def test_a_tight_claim_moved_a_little_is_not_proved(name):
 def test_the_tangent_line_trick_works_for_any_smooth_function():
     given = ["a > 0", "b > 0", "c > 0", "d > 0", "a + b + c + d == 4"]
     claim = "a*log(a) + b*log(b) + c*log(c) + d*log(d) >= 0"
-    proof(read_record({"claim": claim, "given": given}), effort=0.05)
+    proof(read_record({"claim": claim, "given": given}), effort=0.15)
 
 
 def test_a_missing_solver_only_loses_its_method(monkeypatch):

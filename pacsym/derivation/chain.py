@@ -72,10 +72,10 @@ class Derivation(Lines):
         left_out = tuple(theorems.named(name).name for name in as_list(without))
         self._first, self._record = State(notation, formulas, names, aim, left_out), Record()
         for line in lines if not all(map(is_scalar, (*lines, *formulas))) else ():
-            is_term = not isinstance(line, Formula) and line is self._start
-            self._first.signature(
-                Formula((line, line), ("==",)) if is_term else read_condition(line)
-            )  # type: ignore[arg-type]
+            if isinstance(line, Formula) or line is not self._start:
+                self._first.signature(read_condition(line))
+            else:
+                self._first.signature(Formula((line, line), ("==",)))
 
     def step(
         self,

@@ -61,7 +61,7 @@ class Conclusion:
         names = set(
             variables(*(self._state.notation.revealed(f).condition for f in (ends[0], *ends[1])))
         )
-        needed = []
+        needed: list[Formula] = []
         for definition in () if self.first.goal else reversed(lets):
             if names & Declared.of([definition]).names:
                 needed.insert(0, definition)

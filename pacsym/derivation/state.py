@@ -152,7 +152,7 @@ class State:
         return Statement(Formula.of(condition), given, self.integers)
 
     def script(self, *moves: Move) -> Script:
-        goal = self.goal and replace(self, premises=()).checked(self.goal)
+        goal = replace(self, premises=()).checked(self.goal) if self.goal else None
         moves = self.moves + moves
         return Script(self.declared, self.integers, self.arguments, goal, moves, self.without)
 

@@ -28,6 +28,9 @@ _DEVICES = {
     "supremum": "the definition of the supremum",
     "decouple": "independence",
     "same_law": "the common distribution of the copies",
+    "fundamental": "the fundamental theorem of calculus",
+    "affine": "a change of variable",
+    **dict.fromkeys(("limit", "product_limit"), "passing to the limit"),
     "extensionality": "comparing members",
 }
 # Routine lemmas that a reader would want to have pointed out.
@@ -250,8 +253,7 @@ class Outliner:
         return Told([*(item for item in told.items if item is not block), whole], told.reasons)
 
 
-_UNSAID = ("whole", "zero_or_one", "element", "dominated", "bounded_parts", "restrict", "one_term")
-_UNSAID += ("length", "grouping", "no_factor")
+_UNSAID = ("whole", "zero_or_one", "element", "dominated", "bounded_parts", "restrict", "one_term", "length", "grouping", "no_factor", "continuous")
 
 
 def _both_ways(items: list[Item]) -> list[Item]:

@@ -73,22 +73,31 @@ def forms_of(names: Signature, terms: Iterable[Term]) -> list[Form]:
     scratch, found = deepcopy(names), dict[Node, Form]()
     for term, bound in (*heads, *parts):
         with suppress(InputError, Rejected, Undecided):
-            plain = scratch.expand(term)
-            free = [
-                name for name in variables(plain) if name in bound or name not in names.arguments
-            ]
-            free = [name for name in free if name in bound or name not in names.sorts]
-            if _has_a_sort(scratch, plain, free):
-                values = {name: nodes.symbol(f"?{name}") for name in free}
-                node = Reader(scratch, values, {}, (_OUTCOME,)).value(plain)
-                has_mean = any(isinstance(t, App) and t.op in MOMENTS for t in subterms(plain))
-                if (
-                    node.op not in ("at", "holds")
-                    and node.names
-                    and node.names >= {f"?{x}" for x in free}
-                ):
-                    found.setdefault(node, Form(term, node, has_mean))
+            for form in _read(scratch, term, bound):
+                found.setdefault(form.node, form)
     return sorted(found.values(), key=lambda form: -size(form.node))
+
+
+def _read(names: Signature, term: Term, bound: frozenset[str]) -> Iterator[Form]:
+    plain, known = names.expand(term), {*names.arguments, *names.sorts} - bound
+    free = [name for name in variables(plain) if name not in known]
+    if not _has_a_sort(names, plain, free):
+        return
+    reader = Reader(names, {name: nodes.symbol(f"?{name}") for name in free}, {}, (_OUTCOME,))
+    has_mean = any(isinstance(t, App) and t.op in MOMENTS for t in subterms(plain))
+    for node in map(reader.value, dict.fromkeys((plain, _without_squared_norms(plain)))):
+        is_telling = node.names and node.names >= {f"?{name}" for name in free}
+        if is_telling and node.op not in ("at", "holds"):
+            yield Form(term, node, has_mean)
+
+
+def _without_squared_norms(term: Term) -> Term:
+    match term:
+        case App("pow", (App("norm", (vector,)), exponent)) if exponent == number(2):
+            return app("dot", vector, vector)
+        case App(op, args):
+            return App(op, tuple(map(_without_squared_norms, args)))
+    return term
 
 
 def _head(name: str, value: Term) -> tuple[Term, frozenset[str]]:

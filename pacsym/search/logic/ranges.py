@@ -76,7 +76,9 @@ def anchor(context: Context, node: Node) -> tuple[Node, Node] | None:
     ]
     indices = [arg for atom in atoms if atom.op in ("at", "holds") for arg in atom.args]
     indices = [arg for arg in indices if x.label in arg.names]
-    for candidates in (indices, [arg for atom in atoms for arg in atom.args if arg.kind == NUMBER]):
+    arguments = [arg for atom in atoms for arg in atom.args if arg.kind == NUMBER]
+    inner_ends = [part.args[1] for part in parts(node.args[1](x)) if part.op == "range"]
+    for candidates in (indices, arguments, inner_ends):
         lines = [linear_in(index, x) for index in candidates if not index.loose]
         units = [
             line

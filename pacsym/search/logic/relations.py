@@ -378,6 +378,7 @@ BY_SHAPE: list[Tactic] = [
     recurrences.by_unrolling,
     recurrences.by_parts,
     recurrences.by_potential,
+    squaring.with_squared_facts,
     norms.by_norms,
     functions.by_chords,
     functions.by_conditions,
@@ -389,7 +390,6 @@ BY_SHAPE: list[Tactic] = [
 TACTICS: list[tuple[int, Tactic]] = [
     (1, lending.by_lent_lemma),
     (2, _aligned),
-    (2, squaring.with_squared_facts),
     (2, chaining.by_bound),
     (2, chaining.with_lemmas),
     (2, sums.with_own_terms),

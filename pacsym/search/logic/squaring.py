@@ -22,16 +22,18 @@ _LAWS = {
 def with_squared_facts(context: Context, goal: Node, level: int) -> Fact | None:
     if context.mode.get("squared") or not (pool := pool_for(context, goal, SETTLE)):
         return None
-    sums = {atom for atom in unknowns(goal) if atom.op in BINDERS}
-    facts = [new for fact in pool.relations for new in _squared(pool.context, fact, sums)]
+    names = {name for atom in unknowns(goal) if atom.op in BINDERS for name in atom.names}
+    facts = [new for fact in pool.relations for new in _squared(pool.context, fact, names)]
     if not facts:
         return None
     return pool.context.having(*facts, squared=True).prove(goal, max(level - 1, SETTLE))
 
 
-def _squared(context: Context, fact: Fact, sums: set[Node]) -> Iterator[Fact]:
+def _squared(context: Context, fact: Fact, names: set[str]) -> Iterator[Fact]:
     roots = (atom for atom in outer_parts(fact.claim) if atom.op == "sqrt")
-    for root in (root for root in roots if not sums.isdisjoint(unknowns(root))):
+    for root in (
+        root for root in roots if any(a.op in BINDERS and a.names <= names for a in unknowns(root))
+    ):
         for side, texts in _LAWS.items():
             for bound in bounds_in(context, root, side, fact):
                 values = {"x": root.args[0], "y": bound}

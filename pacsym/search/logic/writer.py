@@ -185,7 +185,12 @@ class Writer:
             term += found.factor * (self._standing_for(self._found(found)) - found.node)
         pieces, rest = sums_over(term, COORDINATES)
         if len(pieces) > 1 and (inner := self._inner(combined(pieces))):
-            term = rest + self._standing_for(inner)
+            opposite = self._inner(_negated(combined(pieces))) if _has_minus(inner) else None
+            term = (
+                rest - self._standing_for(opposite)
+                if opposite
+                else rest + self._standing_for(inner)
+            )
         for atom in dict.fromkeys(atom for monomial, _ in term.terms for atom in monomial.factors):
             if atom.op == "inv" and atom.args[0].args:
                 sign = -1 if _is_negative(below := atom.args[0]) else 1

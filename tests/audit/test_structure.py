@@ -76,7 +76,7 @@ def test_what_holds_only_of_numbers_is_not_proved(text):
         r"Let $f(x) = \sqrt{x}$. \[ 1 + f^2(x) = 1 + x^{1/4} \]",
         r"\[ cn \lg n + \lg n + \Theta(n) = cn \lg n + \Theta(n) \]",
         r"\[ 2^{10} \approx 1000, \quad 0.2507 / 0.00177 \approx 141.8, \quad 7/3 \approx 233 \]",
-        r"For $n \ge 1$ and $c > 0$, \[ cn + c \lg n + 9c \le 2cn \]",
+        r"Take $n \ge 1$. We go on. Thus \[ cn + c \lg n + 9c \le 2cn \]",
         r"The update is $r = r + 2 = 3$.",
     ],
 )
@@ -104,7 +104,7 @@ def test_what_may_rest_on_the_prose_raises_no_alarm(text):
         # Means and probabilities
         (r"\[ E[aX + b] = a E[X] + b \]", "proved"),
         (
-            r"\[ \mathrm{Var}(aX + Y) = a \mathrm{Var}(X) + 2a \mathrm{Cov}(X, Y) + \mathrm{Var}(Y) \]",
+            r"\[ Var(aX + Y) = a Var(X) + 2a Cov(X, Y) + Var(Y) \]",
             "refuted",
         ),
         (r"Let $X$ and $Y$ be independent. \[ E[XY] = E[X] E[Y] \]", "proved"),
@@ -123,7 +123,7 @@ def test_what_may_rest_on_the_prose_raises_no_alarm(text):
         (r"\[ \frac{d}{dx} (x \ln x) = \ln x + 1 \]", "proved"),
         (r"Let $f(x) = x e^{-x}$. \[ f'(x) = e^{-x} + x e^{-x} \]", "refuted"),
         (
-            r"\[ \frac{\partial}{\partial b} \sum_{i=1}^n (y_i - b)^2 = 2 \sum_{i=1}^n (y_i - b) \]",
+            r"\[ \frac{\partial}{\partial b} \sum_i (y_i - b)^2 = 2 \sum_i (y_i - b) \]",
             "refuted",
         ),
         (r"\[ \lim_{h \to 0} \frac{(x + h)^2 - x^2}{h} = 2x \]", "proved"),

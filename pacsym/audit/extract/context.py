@@ -54,7 +54,9 @@ class Context:
             facts = list(self.select(name, site, names))
             for fact, is_firm in facts:
                 if fact not in chosen or is_firm:
-                    chosen[fact] = replace(fact.hypothesis, is_firm=is_firm)
+                    chosen[fact] = replace(
+                        fact.hypothesis, is_firm=is_firm, is_scope=self.is_scope(fact, site)
+                    )
                 new = [other for other in fact.hypothesis.names if other not in seen]
                 if len(seen) + len(new) <= max(_MOST_VARIABLES, len(names)):
                     seen.update(new)
@@ -72,6 +74,12 @@ class Context:
             if h.relation.sign != "real" and idle.isdisjoint(h.names)
         ]
         return sorted(useful, key=lambda hypothesis: not hypothesis.is_firm)
+
+    def is_scope(self, fact: Fact, site: Site) -> bool:
+        if fact.is_annotation or not (fact.is_supposed and fact.place < site.place):
+            return fact.is_annotation
+        here, there = self.passages[site.place], self.passages[fact.place]
+        return here.sentence - there.sentence <= 1 and not there.maths.is_display
 
     def distance(self, fact: Fact, site: Site) -> tuple[bool, int]:
         """Annotations and the step's own sentence come before the rest."""

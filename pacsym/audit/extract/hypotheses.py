@@ -35,6 +35,8 @@ class Hypothesis:
     # the ground for calling it an error.
     is_firm: bool = True
     other_readings: tuple[Relation, ...] = ()
+    # Whether the words just before the step suppose it, as in "for x > 0".
+    is_scope: bool = False
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -102,7 +104,7 @@ _CONVENTIONS = (
     (r"[pq](_.*)?", ((">", 0),), (("<", 1),)),
     (r"[mnNdkKT](_[0-9]+)?|d_VC|d_vc", ((">=", 1), ("integer", 0)), ()),
     (r"(alpha|beta|gamma|eta|lambda|rho|sigma|tau|kappa|[BCLMRW])(_.*)?", ((">", 0),), ()),
-    (r"[ijrt]|[DG]", (), ((">", 0),)),
+    (r"[cijrt]|[DG]", (), ((">", 0),)),
 )
 
 

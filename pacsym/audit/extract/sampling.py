@@ -171,9 +171,11 @@ class World:
         if args or name in self.random:
             varying = (*args, outcome) if name in self.random else args
             angles = (x * (1 + 2 * _draw(self.seed, f"{name} {k}")) for k, x in enumerate(varying))
-            share = (1 + math.sin(7 * share + sum(angles))) / 2
+            # In some worlds a family varies little, so that one may stay below another.
+            swing = 0.2 if self.seed % 3 == 2 else 1
+            share += swing * ((1 + math.sin(7 * share + sum(angles))) / 2 - share)
         if name in self.pairs:
-            return self.pairs[name][share > 0.5]
+            return self.pairs[name][int(share * 1e3) % 2]
         low, high = self.ranges.get(name, (-math.inf, math.inf))
         if name in self.whole and not args:
             low = max(low, min(2, high))
@@ -188,6 +190,7 @@ class World:
 
     def _bound(self, bind: Bind, bound: _Bound, outcome: int) -> float:
         def at(point: float, term: Term) -> float:
+            self.steps += 1
             return self._value(term, {**bound, bind.variable: point}, outcome)
 
         ends = bind.domain.args if isinstance(bind.domain, App) else ()

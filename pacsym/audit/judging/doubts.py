@@ -41,6 +41,7 @@ _MOST_CANDIDATES = 40
 _MOST_LABELS = 4
 _LABEL = re.compile(r"([a-z]|sigma|eps|xi)_.+|y|xi")
 _LARGE = 100
+_SMALL = re.compile(r"([pqh]|[a-z]{2,})(_.*)?")
 _ABSURD = Relation(number(1), "<=", number(0))
 _ENTIRE = (
     *OPERATORS,
@@ -62,6 +63,15 @@ def true_point(trial: Trial) -> Point | None:
     """A point where the claim holds. For an inequality, sides that merely touch do not count."""
     opposite = replace(trial.claim, sign=_OPPOSITE[trial.claim.sign])
     return trial.claiming(opposite).counterexample(SEARCH if opposite.sign == "!=" else 4 * SEARCH)
+
+
+def with_counts(trial: Trial) -> Trial:
+    """With t positive, if it is the exponent of a rate."""
+    parts = (part for side in sides(trial.claim) for part in subterms(side))
+    exponents = [part.args[1] for part in parts if isinstance(part, App) and part.op == "pow"]
+    is_ranged = any(h.bound and h.names == ("t",) for h in trial.hypotheses)
+    is_count = "t" in variables(*exponents) and not is_ranged and trial.claim.sign != "=="
+    return trial.assuming(compared("t", ">", 0)) if is_count else trial
 
 
 def sides_cross(trial: Trial) -> bool:
@@ -99,12 +109,15 @@ def fails_in_its_range(trial: Trial) -> bool:
     if left != right or not left <= {h.names[0] for h in bounds}:
         return False
     clear = trial.claiming(weak(trial.claim))
-    regimes = [Relation(Var(one), "<=", Var(other)) for one, other in permutations(sorted(left), 2)]
+    scoped = {h.names[0] for h in bounds if h.is_scope}
+    regimes = [Relation(Var(a), "<=", Var(b)) for a, b in permutations(sorted(left - scoped), 2)]
     for name in sorted(left):
-        if not {(name, "low"), (name, "high")} <= stated:
+        is_open = name not in scoped
+        if is_open and (name, "high") not in stated:
             regimes.append(compared(name, ">=", _LARGE))
-        if not {(name, "low"), (name, "high")} & stated:
-            regimes.append(Relation(Var(name), "<=", number(Fraction(1, _LARGE))))
+        # Who writes "eps > 0" may think of a small one.
+        if (is_open or _SMALL.fullmatch(name)) and (name, "high") not in stated:
+            regimes += (Relation(Var(name), "<=", number(Fraction(1, n))) for n in (1, _LARGE))
     trials = (clear, *filter(lambda t: t.is_possible, map(clear.assuming, regimes)))
     return all(each.counterexample(SEARCH) is not None for each in trials)
 

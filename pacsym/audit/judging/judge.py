@@ -8,7 +8,7 @@ from pacsym.audit.extract import reasons
 from pacsym.audit.extract.hypotheses import Hypothesis
 from pacsym.audit.extract.notation import with_log_base
 from pacsym.audit.extract.task import Task
-from pacsym.audit.judging.outcome import Outcome
+from pacsym.audit.judging.outcome import FAULT, Outcome
 from pacsym.audit.judging.scalar import judge_scalar
 from pacsym.audit.judging.structured import judge_structured
 from pacsym.audit.judging.trial import Trial
@@ -25,13 +25,22 @@ def judge(task: Task) -> Outcome:
     excuses = ("", reasons.NEEDS_FACTS, reasons.NOT_REAL, reasons.NAMING)
     may_accuse = not plain or plain.status != "skipped" or plain.reason in excuses
     may_accuse &= not plain or plain.status != "refuted"
-    wide = judge_structured(task, task.structured, may_accuse) if task.structured else None
+    wide = _with_structure(task, may_accuse)
     if plain is None or wide is None:
         return plain or wide or Outcome("skipped", None)
     if wide.status in ("proved", "refuted"):
         return wide
     # It may hold by a definition that plain algebra could not use.
     return wide if wide.status == "unknown" and plain.status != "unknown" else plain
+
+
+def _with_structure(task: Task, may_accuse: bool) -> Outcome | None:
+    try:
+        return judge_structured(task, task.structured, may_accuse) if task.structured else None
+    except MemoryError:
+        raise
+    except Exception as error:  # A fault on one step leaves the others their verdicts.
+        return Outcome("unknown", None, f"{FAULT} {error!r}")
 
 
 def contradict_each_other(hypotheses: Sequence[Hypothesis]) -> bool:

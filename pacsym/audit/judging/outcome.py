@@ -11,6 +11,7 @@ from pacsym.audit.judging.trial import Point
 from pacsym.kernel.language.terms import Relation, Term
 
 UNDECIDED = "neither a proof nor a counterexample was found"
+FAULT = "the search failed with"
 SEVERAL = "the step can be read in several ways, and this one holds"
 
 

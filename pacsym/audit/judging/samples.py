@@ -18,7 +18,7 @@ from pacsym.audit.extract.sampling import Cell, NoValue, World, compare, is_clos
 from pacsym.kernel.language.terms import App, Relation, Statement, Term, Var, binding, variables
 
 _TRIES, _FOR_EQUALITY, _FOR_INEQUALITY = 30, 5, 16
-_GLANCES = 16
+_GLANCES, _MOST_CELLS = 16, 24
 _CLEAR = 1e-5
 _MOST_STEPS = 12_000
 _CONSTANT = re.compile(r"[a-dkmnpqt]|(alpha|beta|gamma|delta|eps|eta|lambda|mu|sigma|theta)(_.*)?")
@@ -211,7 +211,8 @@ def lopsided(world: World, claim: Relation) -> set[Cell]:
             return not is_close(moved.value(sides(claim)[side]), values[side])
         return True
 
-    return {cell for side in (0, 1) for cell in read[side] - read[1 - side] if matters(cell, side)}
+    odd = [(cell, side) for side in (0, 1) for cell in sorted(read[side] - read[1 - side])]
+    return {cell for cell, side in odd if len(odd) > _MOST_CELLS or matters(cell, side)}
 
 
 def _truth(world: World, relation: Relation) -> bool | None:

@@ -213,7 +213,7 @@ class _Reading:
 
     def accusation(self) -> Outcome:
         firm, is_equality = self.firm, self.claim.sign == "=="
-        true_at, missing = doubts.true_point(firm), None
+        true_at, missing = doubts.true_point(doubts.with_counts(firm)), None
         if mentions(firm.claim, *_PIECEWISE) if is_equality else true_at is not None:
             missing = doubts.missing_hypothesis(firm)
         if self.is_slip(true_at, missing):
@@ -241,6 +241,8 @@ class _Reading:
                 return stance != "inline" or doubts.has_same_variables(firm)
             is_firm = stance in ("chain", "display") and not self.step.is_hedged
             every = self.trial(None, only_firm=False, unfold=True)
+            scoped = {name for h in every.hypotheses if h.is_scope for name in h.names}
+            is_firm &= missing is None or scoped.issuperset(names_in(missing))
             return is_firm and doubts.fails_in_its_range(every)
         if missing or (true_at is not None and doubts.may_need_parity(firm.claim)):
             return False

@@ -205,6 +205,10 @@ class Shapes:
                 return total if op == "dot" else app("sqrt", total)
             case App("call", (Var(name), inner)) if name in _TRACES:
                 k = next(self.indices)
+                if self.shape(inner) == _NUMBER:
+                    return self.entry(inner, row, column)
+                if self.shape(inner) != _MATRIX:
+                    raise Misfit
                 return app("sum", self.entry(inner, k, k), k, number(1), SIZE)
             case App(op, (first, *rest)) if op in _LINEAR:
                 if op == "div" and self.shape(rest[0]) != _NUMBER:

@@ -135,7 +135,9 @@ def _in_version(case: Case, question: Question) -> Outcome | None:
 
 def _lengths(claim: Relation) -> tuple[str, ...]:
     binds = (binding(part) for side in sides(claim) for part in subterms(side))
-    return variables(*(end for bind in binds if bind for end in structure.arguments(bind.domain)))
+    return variables(
+        *(end for bind in binds if bind for end in structure.arguments(bind.domain) if end != SIZE)
+    )
 
 
 def _as_algebra(case: Case, question: Question) -> Outcome | None:

@@ -64,7 +64,11 @@ def run_console(block, page):
         )
 
 
-@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+def marked(page):
+    return pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.name == "proofs.md"))
+
+
+@pytest.mark.parametrize("page", list(map(marked, filter(examples, PAGES))))
 def test_examples(page, tmp_path, monkeypatch):
     for folder in ("examples", "tests/cases"):
         shutil.copytree(ROOT / folder, tmp_path / folder)

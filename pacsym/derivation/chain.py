@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import reduce
 from typing import Any, Self
@@ -69,7 +70,7 @@ class Derivation(Lines):
         self._start = None if start is None else lines[0]
         aim = None if goal is None else read_condition(lines[-1])
         notation.refuse_calculus(*formulas, *[aim] if aim else ())
-        left_out = tuple(theorems.named(name).name for name in as_list(without))
+        left_out = tuple(map(theorems.left_out, as_list(without)))
         self._first, self._record = State(notation, formulas, names, aim, left_out), Record()
         for line in lines if not all(map(is_scalar, (*lines, *formulas))) else ():
             if isinstance(line, Formula) or line is not self._start:
@@ -312,7 +313,7 @@ class Derivation(Lines):
 
     def __copy__(self) -> Self:
         other = object.__new__(type(self))
-        vars(other).update(vars(self), _record=self._record.copy())
+        vars(other).update(vars(self), _record=copy(self._record))
         return other
 
 
@@ -328,6 +329,8 @@ def _linked(draft: Draft) -> Draft:
     (claim, premises), *_ = claims(draft.before, draft.sign, draft.line)
     if premises or any(part.function is None for part in draft.notation.hidden_in(claim)):
         return draft.leaving()
-    if not draft.moves:
-        draft.moves.append(Move("link", (draft.state.checked(claim),)))
+    try:
+        draft.moves = draft.moves or [Move("link", (draft.state.checked(claim),))]
+    except InputError:  # What is cited may go beyond the language, as to say that a sum is oo.
+        return draft.leaving()
     return draft.leaving(Premise("link" if draft.standing == "proved" else "loose", claim))

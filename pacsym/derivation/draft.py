@@ -18,7 +18,7 @@ from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import Formula, Statement, Var, is_scalar, number
 from pacsym.runtime.worker import Stopped, run_limited
 from pacsym.search.hints import Application, Hints
-from pacsym.search.moves import Move
+from pacsym.search.moves import Certificate, Move
 from pacsym.search.refute import find_counterexample
 from pacsym.syntax.sympy_symbols import symbols_of
 
@@ -45,7 +45,9 @@ class Draft:
     trusted: dict[str, Standing] = field(default_factory=dict)
     moves: list[Move] = field(default_factory=list)
     # The theorems that make up each scalar move. A derivation's is glued only when it is wanted.
-    theorems: list[tuple[int, Callable[[], Application | None]]] = field(default_factory=list)
+    theorems: list[tuple[int, Application | Callable[[], Certificate | None]]] = field(
+        default_factory=list
+    )
     # Why the line is unknown, and the goal that is left.
     doubt: tuple[str, str | None] | None = None
     after: State = field(init=False)
@@ -105,7 +107,7 @@ class Draft:
         self.accept(verdict, claim)
         if verdict.certificate is not None:
             application = verdict.certificate, self.notation.calls_in(claim, *given)
-            self.theorems.append((len(self.moves), lambda: application))
+            self.theorems.append((len(self.moves), application))
 
     def settle(self, claim: Formula, *moves: Move, state: State | None = None) -> None:
         """Fill the gaps of these moves, which establish the claim in that state."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from pacsym.checking.hints import read_hints
 from pacsym.derivation.draft import Draft
@@ -12,7 +13,7 @@ from pacsym.derivation.state import Premise, State
 from pacsym.derivation.steps import Standing
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import App, Formula, Term, is_scalar, variables
-from pacsym.search.hints import Application, Hints
+from pacsym.search.hints import Hints
 from pacsym.search.moves import Certificate, Move
 from pacsym.syntax.declared import Declared, is_declaration, terms_of
 from pacsym.syntax.plain import to_plain
@@ -109,11 +110,7 @@ def _as_scalar(
         lent, hypotheses = loan.needs(draft, given)
         for hypothesis in hypotheses:
             draft.prove(hypothesis, given)
-
-        def theorem(loan: Loan = loan, way: int = loan.direction(given)) -> Application | None:
-            return (certificate, {}) if (certificate := loan.certificate(way)) else None
-
-        draft.theorems.append((len(draft.moves), theorem))
+        draft.theorems.append((len(draft.moves), partial(loan.certificate, loan.direction(given))))
         given += (lent,)
     draft.prove(claim, given, hints)
     draft.prove_arguments_defined(claim, given)

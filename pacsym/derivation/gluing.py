@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from pacsym.checking import lines
@@ -15,6 +15,7 @@ from pacsym.derivation.steps import Line, Standing, claims
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import Formula, Statement, app, connect, variables
 from pacsym.runtime.worker import Stopped, run_limited
+from pacsym.search.hints import Application
 from pacsym.search.moves import Certificate, Move, Script
 from pacsym.syntax.declared import Declared
 
@@ -103,7 +104,7 @@ class Conclusion:
         moves = []
         for draft in self._rows:
             for place, move in enumerate(draft.moves):
-                made = (theorem() for own, theorem in draft.theorems if own == place)
+                made = (_applied(theorem) for own, theorem in draft.theorems if own == place)
                 moves.append(replace(move, theorems=tuple(filter(None, made))))
         return replace(self._state, moves=tuple(moves)).script(*ending)
 
@@ -131,3 +132,9 @@ class Conclusion:
         plain = tuple(Formula.of(state.checked(formula)) for formula in valued)
         guarded = replace(script, given=script.given + plain)
         return [(script, statement), (guarded, replace(statement, given=statement.given + valued))]
+
+
+def _applied(theorem: Application | Callable[[], Certificate | None]) -> Application | None:
+    if not callable(theorem):
+        return theorem
+    return (certificate, {}) if (certificate := theorem()) else None

@@ -52,10 +52,10 @@ class Record:
         self._catch_up(current_run())
         return [row.draft for row in self._rows]
 
-    def copy(self) -> Record:
-        other = Record()
-        other._rows = self._rows[: len(self.drafts)]
-        return other
+    def __getstate__(self) -> dict[str, object]:
+        """A copy belongs to no cell."""
+        rows = [Row(row.key, Run(), row.draft) for row in self._rows[: len(self.drafts)]]
+        return vars(Record()) | {"_rows": rows}
 
     def cut(self, place: int) -> None:
         del self._rows[place:], self._ahead[:], self._echoes[:]

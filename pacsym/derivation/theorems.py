@@ -129,3 +129,11 @@ def named(name: str, without: tuple[str, ...] = ()) -> Theorem:
     near = [other for other in names if name.lower() in other.lower()][:3]
     advice = " or ".join(map(repr, near or get_close_matches(name, names)))
     raise InputError(f"the library has no lemma called {name!r}{advice and f': try {advice}'}")
+
+
+def left_out(name: object) -> str:
+    if not isinstance(name, str):
+        raise InputError("without= takes the names of lemmas of the library")
+    if not isinstance(named(name).source, str):
+        raise InputError(f"{name} is a lemma about numbers alone, which the search always has")
+    return name

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pacsym import check, verify
+from pacsym import Derivation, check, verify
 from pacsym.checking.explain import explain
 from pacsym.kernel.language.sorts import signature
 from pacsym.kernel.logic import nodes
@@ -44,7 +44,13 @@ def test_what_is_written_has_the_normal_form_of_what_was_read(text):
 
 
 @pytest.mark.parametrize(
-    "part", ["Var[X + Y]", "max(err[h] for h in H)", "Pr[X > 0 given Y > 0]", "sum(a[h] - b[h] for h in H)"]
+    "part",
+    [
+        "Var[X + Y]",
+        "max(err[h] for h in H)",
+        "Pr[X > 0 given Y > 0]",
+        "sum(a[h] - b[h] for h in H)",
+    ],
 )
 def test_the_users_own_forms_and_names_come_back(part):
     assert part in written(f"2*{part} <= p + q", own=True)
@@ -67,18 +73,22 @@ def test_an_outcome_or_a_coordinate_is_written_where_it_matters():
 def test_a_proof_names_its_lemmas_and_keeps_the_users_definitions():
     given = ["random X", "finite H", "let p[h] = Pr[X[h] > 1]", "all(p[h] <= q for h in H)"]
     verdict = check("Pr[any(X[h] > 1 for h in H)] <= card(H)*q", given)
-    first, *_, last = verdict.explain().splitlines()
-    assert first.startswith("- By the union bound, ") and "sum(p[h] for h in H)" in first
+    *lines, last = verdict.explain().splitlines()
+    assert "- By the union bound, Pr[any(X[h] > 1 for h in H)] <= sum(p[h] for h in H)." in lines
     assert last == "- So Pr[any(X[h] > 1 for h in H)] <= card(H)*q."
     assert r"\sum_{h \in H}" in verify(verdict.certificate).explain(latex=True)
 
 
 def test_an_induction_is_told_as_one():
     given = ["T >= 0", "W[0] == 1", "all(0 <= W[t + 1] <= W[t]/2 for t in 0..T)"]
-    assert "By induction" in check("W[T] <= 2^(-T)", given, "T").explain()
+    proof = Derivation("W[T]", given, "T").induct("W[t] <= 2^(-t)", "t in 0..T")
+    told = verify(proof.step("<=", "2^(-T)").certificate).explain()
+    assert "By induction, W[" in told and "Past the start" in told
 
 
-@pytest.mark.parametrize("name", [name for name, entry in entries().items() if entry.path.exists()][::9])
+@pytest.mark.parametrize(
+    "name", [name for name, entry in entries().items() if entry.path.exists()][::9]
+)
 def test_the_librarys_proofs_are_told_briefly_and_with_no_inner_name(name):
     *cited, (_, own) = entries()[name].certificates.items()
     told = explain(own | {"lemmas": dict(cited)})

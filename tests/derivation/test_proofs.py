@@ -1,6 +1,7 @@
 """Side facts, blocks and theorems, and the one certificate that they all become."""
 
 import copy
+import pickle
 
 import pytest
 
@@ -199,6 +200,8 @@ def test_bad_input(call, message):
 def test_a_copy_goes_its_own_way():
     chain = Derivation("x").step("<", "x + 1")
     assert len(copy.copy(chain).step("<", "x + 2").steps) == 2 and len(chain.steps) == 1
+    lending = Derivation("x").step("<", "x + 2", using=chain)
+    assert certified(pickle.loads(pickle.dumps(lending)))[0] == "x < x + 2"
 
 
 @pytest.mark.parametrize(

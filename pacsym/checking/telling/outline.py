@@ -160,9 +160,10 @@ class Outliner:
         for premise in step.used:
             inner = self.tell(premise)
             is_whole = premise.claim.op == "all" and premise.claim.args[0] is step.args[0]
-            if is_whole and step.args[0] is not COORDINATES and not self.is_minor(premise.claim):
-                if premise.rule != "assume" and not _ends_in_block(inner):
-                    inner = self._saying(inner, "so", premise.claim, premise)
+            is_said = premise.rule == "assume" or _ends_in_block(inner)
+            is_plain = step.args[0] is COORDINATES or self.is_minor(premise.claim)
+            if is_whole and not is_said and not is_plain:
+                inner = self._saying(inner, "so", premise.claim, premise)
             told.items += inner.items
             told.reasons += inner.reasons
         if any(_is_split_by(step, user) for user in step.users):
@@ -253,7 +254,19 @@ class Outliner:
         return Told([*(item for item in told.items if item is not block), whole], told.reasons)
 
 
-_UNSAID = ("whole", "zero_or_one", "element", "dominated", "bounded_parts", "restrict", "one_term", "length", "grouping", "no_factor", "continuous")
+_UNSAID = (
+    "whole",
+    "zero_or_one",
+    "element",
+    "dominated",
+    "bounded_parts",
+    "restrict",
+    "one_term",
+    "length",
+    "grouping",
+    "no_factor",
+    "continuous",
+)
 
 
 def _both_ways(items: list[Item]) -> list[Item]:

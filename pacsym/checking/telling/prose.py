@@ -121,7 +121,7 @@ class _Teller:
                 and not item.inside[0].inside
             ):
                 rest = self._sentence(item.inside[0], is_first=True)
-                yield f"{'  ' * depth}- {sentence[:-1]}: {rest[0].lower() if rest[:2] in ('By', 'Fr', 'We', 'Su', 'Ta', 'In') else rest[0]}{rest[1:]}"
+                yield f"{'  ' * depth}- {sentence} {rest[0].lower()}{rest[1:]}"
             else:
                 yield f"{'  ' * depth}- {sentence}"
                 yield from self._list(item.inside, depth + 1)
@@ -142,23 +142,22 @@ class _Teller:
             case "pick":
                 x, domain = item.about
                 what = "an outcome" if domain is OUTCOMES else self._member(x, domain)
-                return f"Pick {what}{f' with {self._stated(item.claim)}' * (item.claim is not nodes.TRUE)}{because}."
+                has = "" if item.claim is nodes.TRUE else f" with {self._stated(item.claim)}"
+                return f"Pick {what}{has}{because}."
             case "induction":
                 sentence = f"By induction, {self._stated(item.claim)}{because}."
                 return f"{sentence} For {self._member(*item.about)}:" if item.inside else sentence
         claim = "we have a contradiction" if item.claim is FALSE else self._stated(item.claim)
+        using = because.replace(", by ", ", using ", 1)
         match item.kind:
             case "lemma":
-                return (
-                    f"By {self._lemma(item.name)}, {claim}{because.replace(', by ', ', using ')}."
-                )
+                return f"By {self._lemma(item.name)}, {claim}{using}."
             case "algebra":
-                return f"By algebra, {claim}{because.replace(', by ', ', using ')}."
+                return f"By algebra, {claim}{using}."
             case "total":
-                return (
-                    f"{_totalling(item.about[0])}, {claim}{because.replace(', by ', ', using ')}."
-                )
-        return f"{'We have' if is_first and item.claim is not FALSE else 'So'} {claim}{because}."
+                return f"{_totalling(item.about[0])}, {claim}{using}."
+        opening = "We have" if is_first and item.claim is not FALSE else "So"
+        return f"{opening} {claim}{because}."
 
     def _stated(self, claim: Node) -> str:
         """With its `all` in words."""
@@ -169,7 +168,8 @@ class _Teller:
             term = bind.body
             ranges.append(self.math(app("in", Var(bind.variable), bind.domain)))
         each = f" for each {' and '.join(ranges)}" * bool(ranges)
-        return f"{self.math(term)}{each}{' at every outcome' * self.names.is_random(self.names.expand(term))}"
+        is_random = self.names.is_random(self.names.expand(term))
+        return f"{self.math(term)}{each}{' at every outcome' * is_random}"
 
     def _lemma(self, name: str) -> str:
         if OWN in name:

@@ -14,6 +14,7 @@ from pacsym.kernel.logic.replay import Proved, walk
 from pacsym.search.logic.existence import is_bounded
 from pacsym.search.logic.shapes import (
     BINDERS,
+    condition_of,
     is_disjunction,
     is_existential,
     literal,
@@ -102,12 +103,15 @@ def in_order(step: Step) -> list[Step]:
     """Its premises, and those of a sum of relations as a chain up from its smaller side."""
     if step.rule != "linear" or not (found := literal(step.claim)):
         return step.used
-    reached = {
-        atom for monomial, c in found[0].terms if c < 0 for atom in unknowns(monomial) if atom.args
-    }
+    pairs = ((atom, c) for monomial, c in found[0].terms for atom in unknowns(monomial))
+    reached = {atom for atom, c in pairs if atom.args and (c < 0) != _is_minus_a_chance(atom)}
     left, ordered = list(step.used), []
     while left:
         following = max(left, key=lambda other: len(reached.intersection(unknowns(other.claim))))
         ordered.append(left.pop(left.index(following)))
         reached.update(atom for atom in unknowns(following.claim) if atom.args)
     return ordered
+
+
+def _is_minus_a_chance(atom: Node) -> bool:
+    return atom.op == "sum" and condition_of(-atom.args[1](nodes.symbol("outcome'"))) is not None

@@ -61,13 +61,17 @@ def by_steps(context: Context, domain: Node, claim: Node, level: int) -> Fact | 
 
     def step(inner: Context, x: Node) -> Fact | None:
         def prove(at: Context) -> Fact | None:
-            is_step = at.mode.get("unfold") is x
+            if at.mode.get("unfold") is not x:
+                return at.prove(claim(x), max(level, SETTLE + 1))
+            second = nodes.zero(x - domain.args[0] - 1)
+            if _reach(at, claim.names) > 1 and not (at.prove(second) or at.prove(~second)):
+                later = nodes.nonnegative(x - domain.args[0] - 2)
+                covered = at.prove(second | later)
+                return covered and by_cases(at, claim(x), (second, later), prove, covered)
             # The sums of the step are to end where those of its hypothesis do.
-            choices = choices_of_ends(at, claim(x), claim(x - 1)) if is_step else []
-            fact = at.having(ends=choices[0]).prove(claim(x), level) if choices else None
-            return fact or at.prove(
-                claim(x), SETTLE if choices else max(level, SETTLE + (not is_step))
-            )
+            for ends in choices_of_ends(at, claim(x), claim(x - 1))[:1]:
+                return at.having(ends=ends).prove(claim(x), level) or at.prove(claim(x), SETTLE)
+            return at.prove(claim(x), level)
 
         return base_and_step(inner, x, domain.args[0], claim, prove)
 
@@ -86,7 +90,9 @@ def _inductions(context: Context, goal: Node) -> Iterator[tuple[Node, Node]]:
         lows = [nodes.constant(k) for k in (2, 1, 0)]
         lows += [p.args[0] - 1 for p in ranges if n in parts(p.args[1])]
         starts = (low for low in lows if n.label not in low.names)
-        if start := next((s for s in starts if context.prove(nodes.nonnegative(n - s))), None):
+        start = next((s for s in starts if context.prove(nodes.nonnegative(n - s))), None)
+        # With no bound on n, the induction starts where a range stops being empty.
+        if start := start or next((low for low in lows[3:] if low.value is not None), None):
             yield n, nodes.between("range", start, n)
 
 
@@ -98,26 +104,44 @@ def by_induction(context: Context, goal: Node, level: int) -> Fact | None:
 
 def along_a_recurrence(context: Context, goal: Node, level: int) -> Fact | None:
     """Where the givens or the goal itself are recursive, a plain induction is the first idea."""
-    universals = [fact.claim for fact in context.facts if fact.claim.op == "all"]
     is_nested = any(p.op == "range" and p.loose for p in parts(goal))
     if "unfold" in context.mode or not (
-        is_nested or any(recurs(u, goal.names) for u in universals)
+        is_nested or recurs(context, goal.names)
     ):
         return None
     return _on_any(context, goal, SETTLE)
 
 
-def recurs(universal: Node, names: Container[str]) -> bool:
-    """Whether it ties an entry of one of these families to a neighbour."""
-    own = [entry for entry in entries(pattern_of(universal).body) if entry.label in names]
-    return any(
-        first.label == second.label and (first.args[0] - second.args[0]).value
-        for first, second in combinations(own, 2)
+def _reach(context: Context, names: Container[str]) -> int:
+    """How far apart the entries are that a given ties together, in any of these families."""
+    bodies = (pattern_of(fact.claim).body for fact in context.facts if fact.claim.op == "all")
+    gaps = (
+        (first.args[0] - second.args[0]).value
+        for body in bodies
+        for first, second in combinations([e for e in entries(body) if e.label in names], 2)
+        if first.label == second.label
     )
+    return max((int(abs(gap).floor()) for gap in gaps if gap), default=0)
+
+
+def recurs(context: Context, names: Container[str]) -> bool:
+    return _reach(context, names) > 0
 
 
 def _on_any(context: Context, goal: Node, level: int) -> Fact | None:
     for n, domain in _inductions(context, goal):
-        if every := by_steps(context, domain, nodes.abstract(n, goal), level):
-            return specialised(context, every, n)
+        has_begun = nodes.nonnegative(n - domain.args[0])
+
+        def in_case(inner: Context, n: Node = n, domain: Node = domain) -> Fact | None:
+            if not inner.prove(nodes.member(n, domain)):
+                return inner.prove(goal, SETTLE)
+            every = by_steps(inner, domain, nodes.abstract(n, goal), level)
+            return every and specialised(inner, every, n)
+
+        if context.prove(has_begun):
+            fact = in_case(context)
+        else:
+            fact = by_cases(context, goal, (~has_begun, has_begun), in_case)
+        if fact:
+            return fact
     return None

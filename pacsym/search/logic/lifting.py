@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import combinations, permutations
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import DOMAIN, END, NUMBER, ONE, OUTCOMES, ZERO, Node
@@ -107,6 +107,7 @@ def _spreads(context: Context, domain: Node, rest: Node) -> Iterator[Pieces]:
         if context.prove(positive(mass)):
             yield [(rest * nodes.inverse(mass), UNIT)]
     yield []
+    shares: Pieces = []
     for fact, atom, *_ in rules_of(context):
         if (
             atom.op == "sum"
@@ -114,7 +115,10 @@ def _spreads(context: Context, domain: Node, rest: Node) -> Iterator[Pieces]:
             and (value := solved(atom, fact))
             and context.prove(~nodes.zero(value[0]))
         ):
-            yield [(rest * nodes.inverse(value[0]), atom.args[1])]
+            shares.append((rest * nodes.inverse(value[0]), atom.args[1]))
+            yield shares[-1:]
+    for pair in combinations(shares[:3], 2):
+        yield [(scale * nodes.inverse(ONE + 1), body) for scale, body in pair]
 
 
 def on_one_domain(context: Context, goal: Node, level: int) -> Fact | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
 from pacsym.kernel.logic import nodes
-from pacsym.kernel.logic.meaning import COORDINATES
+from pacsym.kernel.logic.meaning import COORDINATES, Scope
 from pacsym.kernel.logic.nodes import ZERO, Node
 from pacsym.search.logic.arithmetic import from_facts
 from pacsym.search.logic.bounds import bounds_in, sign_of
@@ -20,6 +20,7 @@ from pacsym.search.logic.shapes import (
     linear_in,
     literal,
     outer_parts,
+    parts,
     quotient,
     signed,
     sums_over,
@@ -75,8 +76,27 @@ def _vectors(context: Context, goal: Node) -> tuple[Vector, ...]:
         found += map(normed, pool.atoms)
         terms = ((literal(fact.claim) or (ZERO,))[0] for fact in pool.relations)
         found += [pair[0] for t in terms if t.op == "+" and len(pair := _factors_of(t)) == 1]
+    found += _as_stated(next(c for c in context.lineage() if not c.parent))
+    if pool and len(own := [v for v in found if v and v.domain is COORDINATES]) < 3:
+        found += _partners(own, [fact.claim for fact in pool.relations])
     distinct = {vector.norm: vector for vector in filter(None, found)}
     return tuple(distinct.values())[:_MOST_VECTORS]
+
+
+@remembered
+def _as_stated(root: Context) -> tuple[Vector, ...]:
+    """The sums of vectors in the claim, whose squared norms `simplify` turns into double sums."""
+    names = root.search.signature
+    claim = nodes.TRUE if names.random else Scope(names).value(names.claim)
+    vectors = filter(None, map(normed, parts(claim)))
+    return tuple(v for v in vectors if any(atom.op == "sum" for atom in _directions(v.value)))
+
+
+def _partners(vectors: Sequence[Vector], claims: Sequence[Node]) -> list[Vector]:
+    """The vectors that these are multiplied by in the claims."""
+    own = [vector.norm for vector in vectors]
+    pairs = (_factors_of((literal(claim) or (ZERO,))[0]) for claim in claims)
+    return [v for pair in pairs if any(u.norm in own for u in pair) for v in pair]
 
 
 def _directions(value: Node) -> list[Node]:
@@ -204,7 +224,7 @@ def _attempts(
     for facts in (triangles if own else [], angles, triangles + angles):
         if (inner := context.having(*facts)) is not context:
             yield inner.prove(goal, SETTLE)
-    for vector in vectors[:2]:
+    for vector in vectors:
         if values := _as_weighted(context, vector):
             lemma = "Jensen's inequality for the squared norm"
             fact = context.cite(lemma, **values)

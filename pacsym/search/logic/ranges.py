@@ -6,10 +6,19 @@ from collections.abc import Iterator
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import ABOVE, NUMBER, ONE, ZERO, Node
-from pacsym.search.logic.context import GLANCE, Context
+from pacsym.search.logic.context import GLANCE, SETTLE, Context
 from pacsym.search.logic.facts import Fact
 from pacsym.search.logic.scalars import law
-from pacsym.search.logic.shapes import constant_part, is_constant, linear_in, parts
+from pacsym.search.logic.shapes import (
+    constant_part,
+    is_constant,
+    linear_in,
+    literal,
+    parts,
+    signed,
+    swapped,
+    unknowns,
+)
 from pacsym.search.logic.steps import Rewrite, solved
 
 _LONGEST = 6
@@ -47,7 +56,7 @@ def aligned(context: Context, node: Node) -> Rewrite | None:
     domain, _body = node.args
     if domain.op not in ("range", "integers") or domain.args[0].kind != NUMBER:
         return None
-    if node.op == "sum" and (found := _shifted(context, node)):
+    if found := _shifted(context, node):
         return found
     for fact in _moved(context, node, *chosen):
         if found := solved(node, fact):
@@ -86,16 +95,22 @@ def anchor(context: Context, node: Node) -> tuple[Node, Node] | None:
             if line and line[0] in (ONE, -ONE) and x.label not in line[1].names
         ]
         if units := [line for line in units if context.prove(nodes.integer(line[1]))]:
-            return min(
+            slope, offset = min(
                 units,
                 key=lambda line: (line[0] is not ONE, len(line[1].names), constant_part(line[1])),
             )
+            # The normal form may have turned a divisor n - i into i - n.
+            high = node.args[0].args[1]
+            is_turned = not indices and slope is ONE and high.kind == NUMBER and offset.names
+            if is_turned and context.prove(nodes.nonnegative(-high - offset)):
+                return -ONE, -offset
+            return slope, offset
     return None
 
 
 def shifted_ends(context: Context, node: Node) -> tuple[Node, Node]:
     low, high = node.args[0].args
-    slope, offset = (node.op == "sum" and anchor(context, node)) or (ONE, ZERO)
+    slope, offset = anchor(context, node) or (ONE, ZERO)
     if high is ABOVE:
         return (low + offset if slope is ONE else low), high
     return (low + offset, high + offset) if slope is ONE else (offset - high, offset - low)
@@ -105,6 +120,9 @@ def _shifted(context: Context, node: Node) -> Rewrite | None:
     slope, offset = anchor(context, node) or (ONE, ZERO)
     if (slope, offset) == (ONE, ZERO) or (slope is not ONE and node.args[0].args[1] is ABOVE):
         return None
+    if node.op == "prod":
+        (m, n), lemma = node.args[0].args, f"{'shifting' if slope is ONE else 'reversing'} a product"
+        return solved(node, context.cite(lemma, a=node.args[1], m=m, n=n, c=offset))
     new = nodes.between("range", *shifted_ends(context, node))
     there, back = nodes.lam(lambda x: slope * x + offset), nodes.lam(lambda y: slope * (y - offset))
     return solved(node, context.by("reindex", node.args[0], new, node.args[1], there, back))
@@ -158,3 +176,17 @@ def choices_of_ends(context: Context, *terms: Node) -> list[tuple[tuple[Node, ..
         return tuple(sorted(picked, key=lambda end: end.value is None))
 
     return list(dict.fromkeys((one_of_each(0, low), one_of_each(1, 0)) for low in (-1, 0)))
+
+
+def cut_at_an_index(context: Context, goal: Node, level: int) -> Fact | None:
+    """Treat the terms up to an index that the goal speaks of apart from those after it."""
+    term, sign = literal(goal) or (ZERO, "")
+    indices = [k for k in unknowns(term) if nodes.integer(k) in context.known and not k.args]
+    for atom in (atom for atom in unknowns(term) if atom.op == "sum" and _ends(atom)):
+        m, n = atom.args[0].args
+        for k in (k for k in indices if k.names.isdisjoint(atom.args[0].names)):
+            fact = context.cite("splitting a sum", a=atom.args[1], m=m, k=k, n=n)
+            if fact and (found := solved(atom, fact)):
+                new = context.prove(signed(swapped(term, {atom: found[0]}), sign), level - 1)
+                return new and context.having(new, fact, plain=True).prove(goal, SETTLE)
+    return None

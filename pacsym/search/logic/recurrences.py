@@ -186,7 +186,7 @@ def by_potential(context: Context, goal: Node, level: int) -> Fact | None:
     (m, n), (pieces, rest) = domain.args, sums_over(term, domain)
     for lag in (0, -1):
         starts = {e.label for e in entries(rest) if e.args[0] is m + lag}
-        if not any(recurs(f.claim, starts) for f in context.facts if f.claim.op == "all"):
+        if not recurs(context, starts):
             continue
         held = nodes.collect(
             p

@@ -17,9 +17,11 @@ from pacsym.search.logic import (
     norms,
     ranges,
     recurrences,
+    selection,
     squaring,
     sums,
     symmetry,
+    undoing,
 )
 from pacsym.search.logic.arithmetic import antisymmetry, by_arithmetic, by_factors
 from pacsym.search.logic.context import GLANCE, SETTLE, Context, remembered
@@ -268,8 +270,9 @@ def by_splitting(pool: Pool, goal: Node, level: int, choices: Sequence[Fact]) ->
 def _by_algebra(pool: Pool, goal: Node, level: int) -> Fact | None:
     """Ask with the nearest facts first. Sums that it can read are opened for it last."""
     tried: list[list[Fact]] = []
-    for reach, most in ((0, 10), (2, 16)):
-        facts = relevant(goal, pool.relations, reach, most)
+    near = [relevant(goal, pool.relations, reach, most) for reach, most in ((0, 10), (2, 16))]
+    chosen = selection.decisive(pool.context, goal, pool.relations)
+    for facts in [chosen] * bool(chosen) + near:
         is_linear = all(
             atom.op in ("at", "ind", *BINDERS)
             and "*" not in (m.op for m, _ in literal(c)[0].terms if m.args)  # type: ignore[index]
@@ -384,12 +387,14 @@ BY_SHAPE: list[Tactic] = [
     functions.by_conditions,
     functions.at_the_mean,
     _by_named_inequalities,
+    undoing.factor_by_factor,
     induction.along_a_recurrence,
 ]
 # Each with the least level at which it is tried.
 TACTICS: list[tuple[int, Tactic]] = [
     (1, lending.by_lent_lemma),
     (2, _aligned),
+    (2, undoing.by_inverse),
     (2, chaining.by_bound),
     (2, chaining.with_lemmas),
     (2, sums.with_own_terms),
@@ -401,4 +406,5 @@ TACTICS: list[tuple[int, Tactic]] = [
     (2, functions.by_sides),
     (2, functions.by_contradiction),
     (3, recurrences.with_signs),
+    (3, ranges.cut_at_an_index),
 ]

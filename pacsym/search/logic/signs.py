@@ -53,6 +53,7 @@ def _facts(context: Context, atom: Node) -> Iterator[Fact | None]:
         yield context.cite("product of positive factors", **values) or context.cite(
             "product of nonnegative factors", **values
         )
+        yield context.cite("product of fractions", **values)
 
 
 def _of_sum(context: Context, domain: Node, body: Node) -> Iterator[Fact | None]:

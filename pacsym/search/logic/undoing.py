@@ -1,0 +1,92 @@
+"""A goal about a function of a sum, turned into one about the sum, or about a product's factors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pacsym.kernel.logic import nodes
+from pacsym.kernel.logic.nodes import NUMBER, ZERO, Node
+from pacsym.search.logic.bounds import sign_of
+from pacsym.search.logic.context import SETTLE, Context
+from pacsym.search.logic.facts import Fact
+from pacsym.search.logic.scalars import law
+from pacsym.search.logic.shapes import (
+    BINDERS,
+    UNIT,
+    combined,
+    linear_in,
+    literal,
+    positive,
+    sums_over,
+    unknowns,
+)
+from pacsym.search.logic.squares import is_norm
+from pacsym.search.logic.steps import split
+
+# By the function, and by the side of it on which y stands.
+_INVERSES = {
+    ("exp", 1): ("exp(x) <= y", "x <= log(y)", "y > 0"),
+    ("exp", -1): ("exp(x) >= y", "x >= log(y)", "y > 0"),
+    ("log", 1): ("log(x) <= y", "x <= exp(y)", "x > 0"),
+    ("log", -1): ("log(x) >= y", "x >= exp(y)"),
+    ("sqrt", 1): ("sqrt(x) <= y", "x <= y^2", "x >= 0", "y >= 0"),
+    ("sqrt", -1): ("sqrt(x) >= y", "x >= y^2"),
+}
+
+
+def _isolated(context: Context, goal: Node) -> Iterator[tuple[Node, int, Node]]:
+    """Each factor that holds a binder, and the side on which the goal puts what bound."""
+    term, sign = literal(goal) or (ZERO, "")
+    factors = dict.fromkeys(f for monomial, _ in term.terms for f in monomial.factors)
+    for atom in factors if ">" in sign else ():
+        if any(part.op in BINDERS for part in unknowns(atom)) and atom.op != "sum":
+            line = linear_in(term, atom)
+            if line and (way := sign_of(context, line[0])):
+                yield atom, -way, context.simplify(-line[1] * nodes.inverse(line[0]))[0]
+
+
+def by_inverse(context: Context, goal: Node, level: int) -> Fact | None:
+    """Clear a denominator, open an absolute value, or take logarithms or squares."""
+    term, sign = literal(goal) or (ZERO, "")
+    for atom, side, y in _isolated(context, goal):
+        x, fact = atom.args[0], None
+        if atom.op == "inv" and context.prove(positive(x)):
+            cleared = context.simplify(term * x)[0]
+            lemma = law(f"t {sign} 0", f"x*t {sign} 0", "x > 0")
+            if atom not in (f for monomial, _ in cleared.terms for f in monomial.factors):
+                fact = context.cite(lemma, level, t=term, x=x)
+        elif atom.op == "abs" and side > 0:
+            fact = split(context, goal, nodes.nonnegative(x), level)
+        elif ((atom.op, side) in _INVERSES and not is_norm(atom) and y.op != "+") or y is ZERO:
+            texts = _INVERSES.get((atom.op, side))
+            fact = (texts and context.cite(law(*texts), max(level - 1, SETTLE), x=x, y=y)) or None
+        if fact and (proof := context.having(fact).prove(goal, SETTLE)):
+            return proof
+    return None
+
+
+def factor_by_factor(context: Context, goal: Node, level: int) -> Fact | None:
+    """A product against an exponential or a power, whose exponent is shared among the factors."""
+    for atom, side, y in _isolated(context, goal):
+        if atom.op != "prod" or (domain := atom.args[0]).kind != NUMBER:
+            continue
+        exponent = sum(map(_logarithm, y.factors), ZERO)
+        if exponent is ZERO or not context.prove(positive(y)):
+            continue
+        pieces, rest = sums_over(context.simplify(exponent)[0], domain)
+        mass = context.simplify(nodes.binder("sum", domain, UNIT))[0]
+        share = context.simplify(rest * nodes.inverse(mass))[0]
+        if not share.names.isdisjoint(mass.names):
+            continue
+        lemma = f"factors {'below' if side > 0 else 'above'} exponentials"
+        b = combined([*pieces, (share, UNIT)])
+        fact = context.cite(lemma, max(level - 1, SETTLE), H=domain, a=atom.args[1], b=b)
+        if fact and (proof := context.having(fact).prove(goal, SETTLE)):
+            return proof
+    return None
+
+
+def _logarithm(factor: Node) -> Node:
+    if factor.op == "pow":
+        return factor.args[1] * nodes.function("log", factor.args[0])
+    return factor.args[0] if factor.op == "exp" else ZERO

@@ -105,9 +105,7 @@ def by_induction(context: Context, goal: Node, level: int) -> Fact | None:
 def along_a_recurrence(context: Context, goal: Node, level: int) -> Fact | None:
     """Where the givens or the goal itself are recursive, a plain induction is the first idea."""
     is_nested = any(p.op == "range" and p.loose for p in parts(goal))
-    if "unfold" in context.mode or not (
-        is_nested or recurs(context, goal.names)
-    ):
+    if "unfold" in context.mode or not (is_nested or recurs(context, goal.names)):
         return None
     return _on_any(context, goal, SETTLE)
 

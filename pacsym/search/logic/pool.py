@@ -139,10 +139,14 @@ class Pool:
             )
             self._add(fact)
 
+    def _is_met(self, claim: Node) -> bool:
+        is_known = claim in self.found or claim in self.context.known
+        return is_known or (claim.op == "integer" and bool(self.context.prove(claim)))
+
     def _narrow(self, fact: Fact) -> None:
         """Drop the cases that are plainly false. Two values give bounds."""
         context, cases = self.context, [~case for case in fact.claim.args[0].args]
-        if any(case in self.found or case in context.known for case in cases):
+        if any(all(map(self._is_met, case.conjuncts)) for case in cases):
             del self.found[fact.claim]
             return
         refuted = {case: self.found.get(~case) or _plainly(context, ~case) for case in cases}

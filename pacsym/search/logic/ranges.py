@@ -121,7 +121,10 @@ def _shifted(context: Context, node: Node) -> Rewrite | None:
     if (slope, offset) == (ONE, ZERO) or (slope is not ONE and node.args[0].args[1] is ABOVE):
         return None
     if node.op == "prod":
-        (m, n), lemma = node.args[0].args, f"{'shifting' if slope is ONE else 'reversing'} a product"
+        (m, n), lemma = (
+            node.args[0].args,
+            f"{'shifting' if slope is ONE else 'reversing'} a product",
+        )
         return solved(node, context.cite(lemma, a=node.args[1], m=m, n=n, c=offset))
     new = nodes.between("range", *shifted_ends(context, node))
     there, back = nodes.lam(lambda x: slope * x + offset), nodes.lam(lambda y: slope * (y - offset))

@@ -17,6 +17,7 @@ from pacsym.search.logic.shapes import (
     linear_in,
     literal,
     positive,
+    quotient,
     sums_over,
     unknowns,
 )
@@ -75,7 +76,7 @@ def factor_by_factor(context: Context, goal: Node, level: int) -> Fact | None:
             continue
         pieces, rest = sums_over(context.simplify(exponent)[0], domain)
         mass = context.simplify(nodes.binder("sum", domain, UNIT))[0]
-        share = context.simplify(rest * nodes.inverse(mass))[0]
+        share = quotient(rest, mass) or context.simplify(rest * nodes.inverse(mass))[0]
         if not share.names.isdisjoint(mass.names):
             continue
         lemma = f"factors {'below' if side > 0 else 'above'} exponentials"

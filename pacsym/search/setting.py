@@ -20,6 +20,7 @@ from pacsym.kernel.language.terms import (
     Var,
     app,
     number,
+    subterms,
     variables,
 )
 from pacsym.library.store import lemmas
@@ -108,23 +109,25 @@ class Setting:
 
     def _by_lambert(self, claim: Claim, effort: float) -> Proof | None:
         """A bound on W(z) is one on z, since W inverts a monotone function."""
-        found = (
-            calls(claim, "lambertw")
-            if isinstance(claim, Relation) and claim.sign[0] in "<>"
-            else []
-        )
+        found = calls(claim, "lambertw") if isinstance(claim, Relation) else []
         if len(set(found)) != 1 or not isinstance(claim, Relation):
             return None
         (z, branch), w = found[0].args, fresh("w", *map(Var, self.names))
         gap = replaced(app("sub", claim.left, claim.right), found[0], w)
         oracle, is_upper = Renamed(self.survey, w.name, found[0]), branch == ZERO
+        name = f"lambert_{'upper' if is_upper else 'lower'}"
+        if claim.sign[0] not in "<>":
+            logs = any(found[0] in subterms(call) for call in calls(claim, "log"))
+            word = "log" if logs and self.survey.signs(z) == {-1} else "inverts"
+            cited = [(lemmas()[f"{name}_{word}"].certificate, {"z": z})]
+            return None if claim.left == claim.right else self.prove(claim, cited, GLANCE)
         for t in (
             roots(gap, w, oracle)[:1] if set(variables(gap)) <= {w.name, *variables(z)} else ()
         ):
             side = self.survey.sign(app("sub", found[0], t))
             if side and self.survey.holds(Relation(t, ">=" if is_upper else "<=", number(-1))):
                 word = (("at_most", "at_least"), ("below", "above"))[is_strict(claim)][side > 0]
-                lemma = lemmas()[f"lambert_{'upper' if is_upper else 'lower'}_{word}"]
+                lemma = lemmas()[f"{name}_{word}"]
                 return self.prove(claim, [(lemma.certificate, {"z": z, "t": t})], effort)
         return None
 

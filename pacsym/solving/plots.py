@@ -100,13 +100,23 @@ def plot_terms(
         )
     for scale, data in ((axes.set_xscale, xs[inside]), (axes.set_yscale, np.concatenate(rows))):
         finite = data[np.isfinite(data)]
-        if finite.size and finite.min() > 0 and finite.max() > 30 * finite.min():
+        if (
+            finite.size
+            and finite.min() > 0
+            and finite.max() > 30 * finite.min()
+            and not _is_even(finite)
+        ):
             scale("log")
     shown = (f"{latex(Var(name))} = {float(fixed[name]):.4g}" for name in names if name != along)
     axes.set_title(", ".join(shown), fontsize="medium")
     axes.legend(frameon=False)
     result: Figure = axes.figure
     return result
+
+
+def _is_even(data: Any) -> bool:
+    steps = np.diff(data)
+    return bool(steps.size and np.allclose(steps, steps[0]))
 
 
 def _holds(relation: Relation, point: Mapping[str, Any]) -> Any:

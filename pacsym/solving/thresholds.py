@@ -88,6 +88,8 @@ def tighter(problem: Problem, known: Route | None) -> Argued | None:
     if span.setting != setting:
         if plain := setting.adding(route.bound).prove(relation, [proof]):
             proof = plain
+        elif known and not known.provided:
+            return None
         else:
             route = replace(route, provided=(Relation(problem.x, ">", ZERO),))
     return route, [Ground("it suffices", proof, "inside"), defined]

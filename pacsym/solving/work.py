@@ -245,7 +245,8 @@ class Work:
     def tighten(self) -> None:
         exact = self.routes.get("closed_form")
         known = self.routes["sufficient"] if "sufficient" in self.proofs else None
-        if exact and known and exact.bound == known.bound and not known.provided:
+        # Beside an elementary exact threshold, the other is there to be simple.
+        if exact and known and not known.provided and not calls(exact.bound, "lambertw"):
             return
         if (better := self.stage(stages.tighter_route, self.problem, known)) and all_hold(
             better[1]

@@ -145,7 +145,8 @@ def test_the_givens_choose_between_two_crossings():
 
 def test_a_crossing_that_may_not_exist_comes_with_its_condition():
     found = solve("m >= a*log(m) + b", "m", ["a > 0"]).to_json()
-    assert found["provided"] == {"closed_form": ["b/a + log(a) >= 1"]}
+    assert found["provided"]["closed_form"] == ["b/a + log(a) >= 1"]
+    assert "sufficient" not in found["provided"]
     assert found["sufficient"] == "max(e*(b + a*log(a))/(e - 1), 1)"
 
 
@@ -158,7 +159,8 @@ def test_a_crossing_that_may_not_exist_comes_with_its_condition():
 )
 def test_the_sufficient_threshold_needs_no_root_to_exist(inequality, proviso, sufficient):
     found = solved(inequality).to_json()
-    assert (found["provided"], found["sufficient"]) == ({"closed_form": [proviso]}, sufficient)
+    assert (found["provided"]["closed_form"], found["sufficient"]) == ([proviso], sufficient)
+    assert "sufficient" not in found["provided"]
     assert found["proved"][:2] == ["closed_form", "sufficient"]
 
 
@@ -193,9 +195,9 @@ def test_sympy_symbols_bring_their_signs_and_come_back():
     assert sympy.simplify(solution.closed_form + sympy.log(delta) / eps) == 0
 
 
-def test_provisos_that_no_point_was_found_to_meet_are_not_called_vacuous():
-    notes = solve("(x - 2)/sqrt(1 - x) >= 0", "x").notes
-    assert "`x >= 2` is left out: no point was found that meets the provisos" in notes
+def test_a_threshold_whose_provisos_no_point_meets_is_not_shown():
+    solution = solve("(x - 2)/sqrt(1 - x) >= 0", "x")
+    assert (solution.closed_form, solution.intervals, bool(solution)) == (None, (), False)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from operator import mul
 
 from flint import fmpq, fmpq_mat
 
+from pacsym.kernel import limits
 from pacsym.kernel.normal.context import Context, as_facts
 from pacsym.kernel.normal.poly import ONE, ZERO, Atom, Poly
 from pacsym.kernel.numeric.intervals import Interval
@@ -262,7 +263,7 @@ def _take_roots(cone: Cone, rooted: list[Poly]) -> bool:
     """Put powers of new coordinates for those of the first group, if each root is of one."""
     degree = lcm(*(radicand(u)[1] for u in rooted))
     places = {cone.terms[place]: place for place in cone.groups[0]}
-    if any(radicand(u)[0] not in places for u in rooted):
+    if degree > limits.FACTORED_DEGREE or any(radicand(u)[0] not in places for u in rooted):
         return False
     # All of the group or none, so that the values stay homogeneous.
     powers = {Atom.named(f"t{place}"): coordinate(place) ** degree for place in cone.groups[0]}

@@ -13,7 +13,7 @@ from typing import Any
 from pacsym.checking.replaying import replayed
 from pacsym.checking.result import Result
 from pacsym.checking.verdict import Verdict
-from pacsym.kernel.language.terms import Statement, has_order, is_scalar
+from pacsym.kernel.language.terms import App, Statement, has_order, is_scalar, subterms
 from pacsym.search.hints import Hints
 
 _NO_HINTS = Hints()
@@ -30,6 +30,8 @@ def decide(
         from pacsym.checking.stages import Stages
 
         result = Stages(statement, hints, effort, library).run()
+        if result.status == "unknown" and library:
+            result = _by_terms(statement, hints, effort) or result
     elif has_order(statement):
         from pacsym.checking.orders import decide_order
 
@@ -39,6 +41,16 @@ def decide(
 
         result = WideStages(statement, hints, effort).run()
     return replace(Verdict.of(result), seconds=time.perf_counter() - start)
+
+
+def _by_terms(statement: Statement, hints: Hints, effort: float) -> Result | None:
+    """The upper layer knows more ways with a sum: it can reverse one, or bound it by a lemma."""
+    parts = (part for term in statement.claim.terms for part in subterms(term))
+    if not any(isinstance(part, App) and part.op == "sum" for part in parts):
+        return None
+    from pacsym.checking.wide import WideStages
+
+    return WideStages(statement, hints, effort).prove(effort / 2)
 
 
 def _with_wide_hints(statement: Statement, hints: Hints, effort: float, library: bool) -> Result:

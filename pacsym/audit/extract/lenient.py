@@ -82,6 +82,11 @@ class _Lenient(WideGrammar):
         if node.text == r"\dots":
             row.take()
             return DOTS
+        if node.text == r"\underline" and re.fullmatch(r"\{?[A-Za-z]\}?", source([row.ahead(1)])):
+            letter = source([row.ahead(1)]).strip("{}")
+            row.take()
+            row.nodes = _with(row, Node(letter, node.at, name=f"{letter}_under"))
+            return self.symbol(row)
         if word in _FUNCTIONALS or word == "arg":
             return self.functional(row)
         if (

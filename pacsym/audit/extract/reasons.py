@@ -8,7 +8,8 @@ NAMING = "it gives a name a value or a bound, and was not derived from earlier f
 SUPPOSED = "the words before it suppose it or ask for it"
 DEFINITION = "its sign is that of a definition"
 MODULAR = "it is followed by a modulus"
-NEEDS_FACTS = "it does not hold of all values, and no formula was found that it follows from"
+NEEDS_FACTS = "as read it does not hold of all values, and was not derived from earlier formulas"
+OTHER_PARTS = "its sides differ in a part that was not read"
 EQUATION = "it holds only of some values, as an equation to be solved does"
 ROUNDED = "it holds up to rounding"
 UNPROVED = "no proof was found, and it may be a condition, not a claim"
@@ -24,6 +25,13 @@ _SIGNS = {
     commands("approx simeq"): "an approximation is checked only where it ends in a number",
     (":=",): DEFINITION,
 }
+
+
+def for_fault(message: str) -> str:
+    """The reader's refusal, without its advice on what to type, which is for `check`."""
+    if "pass each formula" in message:
+        return "a side is a list, or has a relation inside it"
+    return message.partition(": ")[0]
 
 
 def for_sign(sign: str) -> str:

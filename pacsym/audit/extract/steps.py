@@ -142,7 +142,7 @@ class Sorter:
                 is_algebra = not any(isinstance(error, NotAlgebra) for error in errors)
                 link.is_unreadable, link.reason = (
                     is_algebra and not chain.is_aside,
-                    str(errors[0] if is_algebra else claim.fault),
+                    str(errors[0]) if is_algebra else reasons.for_fault(str(claim.fault)),
                 )
             else:
                 pairs = product(*(side for side in pair if isinstance(side, list)))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pacsym.audit.extract.hypotheses import Hypothesis, names_in
 from pacsym.audit.extract.notation import with_log_base
 from pacsym.audit.extract.plan import Plan
+from pacsym.audit.extract.reasons import UNPROVED
 from pacsym.audit.extract.steps import Link
 from pacsym.audit.extract.structure import leaves
 from pacsym.audit.findings import Finding, Given
@@ -56,7 +57,7 @@ def describe(link: Link, outcome: Outcome | None, plan: Plan) -> Finding:
     return replace(
         finding,
         status=outcome.status,
-        reason=outcome.reason or (link.reason if outcome.status == "skipped" else ""),
+        reason=outcome.reason or (link.reason or UNPROVED if outcome.status == "skipped" else ""),
         read_as=f" {_ARROWS.get(outcome.arrow)} ".join(map(to_plain, rows)) or None,
         latex=f" {outcome.arrow} ".join(_latex(row, plan, labels) for row in rows) or None,
         given=tuple(given),

@@ -22,7 +22,7 @@ def judge(task: Task) -> Outcome:
     if plain and plain.status == "proved":
         return plain
     # An equation, or a rounded value, is no more of an error for having structure.
-    excuses = ("", reasons.NEEDS_FACTS, reasons.NOT_REAL, reasons.NAMING)
+    excuses = ("", reasons.NEEDS_FACTS, reasons.OTHER_PARTS, reasons.NOT_REAL, reasons.NAMING)
     may_accuse = not plain or plain.status != "skipped" or plain.reason in excuses
     may_accuse &= not plain or plain.status != "refuted"
     wide = _with_structure(task, may_accuse)
@@ -31,7 +31,9 @@ def judge(task: Task) -> Outcome:
     if wide.status in ("proved", "refuted"):
         return wide
     # It may hold by a definition that plain algebra could not use.
-    return wide if wide.status == "unknown" and plain.status != "unknown" else plain
+    if wide.status == "unknown" and plain.status != "unknown" and not wide.reason.startswith(FAULT):
+        return wide
+    return wide if plain.reason == reasons.OTHER_PARTS and plain.status == wide.status else plain
 
 
 def _with_structure(task: Task, may_accuse: bool) -> Outcome | None:

@@ -70,7 +70,8 @@ def random_names(
         if is_qualified:
             sure -= outside
         open_names = {n for n in names - outside if "number" not in traits.get(n, ())}
-        plain = {leaf.name for leaf in parts if isinstance(leaf, Var)}
+        moving = (leaf for leaf in parts if variables(*structure.arguments(leaf)))
+        plain = names - set(map(structure.head, moving))
         likely = {n for n in open_names if not (n in plain and _CONSTANT.fullmatch(n))}
         # A function of what is random need not be random itself.
         calls = [leaf for leaf in parts if isinstance(leaf, App) and leaf.op == "call"]

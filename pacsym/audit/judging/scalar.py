@@ -153,7 +153,7 @@ class _Reading:
             return Outcome("skipped", self.claim)
         if self.rests_on_more_than_algebra():
             status: Status = "unknown" if self.step.stance == "checked" else "skipped"
-            return Outcome(status, self.claim, reasons.NEEDS_FACTS)
+            return Outcome(status, self.claim, reasons.OTHER_PARTS)
         if undecided:
             return Outcome("unknown", self.claim, UNDECIDED, undecided.stated)
         if self.step.stance == "checked":

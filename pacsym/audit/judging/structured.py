@@ -63,7 +63,8 @@ def judge_structured(task: Task, setting: Structured, may_accuse: bool) -> Outco
     status: Status = "unknown" if setting.stance == "checked" else "skipped"
     shown = structure.on_sides((hopeful[0][0] if hopeful else cases[0]).claim, as_written)
     if not hopeful:
-        return Outcome(status, shown, reasons.NEEDS_FACTS)
+        is_naming = setting.stance == "guess" and structure.head(shown.left)
+        return Outcome(status, shown, reasons.NAMING if is_naming else reasons.NEEDS_FACTS)
     if setting.stance == "guess":
         return Outcome(status, shown, reasons.UNPROVED)
     # A few outcomes are too coarse to tell of a probability, and a few points of an inequality.

@@ -20,7 +20,7 @@ from pacsym.derivation.layout import Page
 from pacsym.derivation.lines import Lines, read_condition
 from pacsym.derivation.notation import Notation
 from pacsym.derivation.record import Record
-from pacsym.derivation.state import Premise, State
+from pacsym.derivation.state import ALWAYS, Premise, State
 from pacsym.derivation.steps import Line, Standing, Step, claims, compose, read_sign, weakest
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import Formula, is_scalar
@@ -159,7 +159,8 @@ class Derivation(Lines):
     def facts(self) -> tuple[Step, ...]:
         """The other lines that state something. Their sign is the word that made them."""
         stating = ("have", "induct", "use", "end", "qed")
-        return tuple(self._as_step(draft) for draft in self._drafts if draft.word in stating)
+        drafts = (draft for draft in self._drafts if draft.word in stating)
+        return tuple(self._as_step(draft) for draft in drafts if draft.line != ALWAYS)
 
     @property
     def given(self) -> tuple[sympy.Basic, ...]:

@@ -106,7 +106,7 @@ def fails_in_its_range(trial: Trial) -> bool:
     left, right = (set(variables(side)) for side in sides(trial.claim))
     bounds = [h for h in trial.hypotheses if h.bound and h.is_firm and h.origin != "domain"]
     stated = {h.bound for h in bounds if h.origin != "convention"}
-    if left != right or not left <= {h.names[0] for h in bounds}:
+    if left != right or not all((name, "low") in {h.bound for h in bounds} for name in left):
         return False
     clear = trial.claiming(weak(trial.claim))
     scoped = {h.names[0] for h in bounds if h.is_scope}

@@ -237,8 +237,13 @@ class Question:
             )
         if bind := binding(part):
             low, *high = structure.arguments(bind.domain) or (part,)
-            if high and variables(low, *high) and not structure.has(bind.domain, "oo"):
+            is_endless = structure.has(bind.domain, "oo")
+            if high and variables(low, *high) and not is_endless:
                 yield Relation(low, "<=", high[0]), "convention"
+            if is_endless:  # A given that mentions a series assumes that it converges.
+                yield Relation(part, "==", part), "domain"
+            elif high and bind.kind != "integral" and not is_index(high[0]):
+                yield Relation(app("floor", high[0]), "==", high[0]), "domain"
         elif isinstance(part, App):
             is_whole = part.op == "pow" and is_index(part.args[1])
             is_whole &= (COUNTERS | self.sampler.whole).issuperset(variables(*part.args[1:]))

@@ -145,19 +145,19 @@ def ends(context: Context, term: Node) -> tuple[Node | None, Node | None]:
     return extreme(inner, value, -1, outcome.names), extreme(inner, value, 1, outcome.names)
 
 
-def _is_chance(atom: Node) -> bool:
+def is_chance(atom: Node) -> bool:
     return is_mean(atom) and all(p.op == "ind" for p in outer_parts(atom.args[1].args[0]))
 
 
 def has_chance(claim: Node) -> bool:
-    return any(map(_is_chance, outer_parts(claim)))
+    return any(map(is_chance, outer_parts(claim)))
 
 
 def readings(context: Context, term: Node) -> Iterator[Reading]:
     """The events that `term >= 0` calls unlikely: all its probabilities as one, then each."""
     slopes: dict[Node, Node] = {}
     for monomial, weight in term.terms:
-        if found := [factor for factor in monomial.factors if _is_chance(factor)]:
+        if found := [factor for factor in monomial.factors if is_chance(factor)]:
             atom = max(found, key=size)
             slopes[atom] = slopes.get(atom, ZERO) + without(monomial, atom) * weight
     atoms = sorted(slopes, key=size, reverse=True)

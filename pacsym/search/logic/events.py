@@ -22,6 +22,7 @@ from pacsym.search.logic.estimates import (
     contained,
     deduced,
     has_mean,
+    is_chance,
     is_mean,
     is_random,
     readings,
@@ -39,6 +40,7 @@ from pacsym.search.logic.shapes import (
     linear_in,
     literal,
     outer_parts,
+    parts,
     signed,
     size,
     swapped,
@@ -53,22 +55,42 @@ def by_estimates(context: Context, goal: Node, level: int) -> Fact | None:
     term, sign = literal(goal) or (ZERO, "")
     if ">" not in sign or not has_mean(goal):
         return None
+    if level == SETTLE:
+        # Simplifying a union or a sum inside an event is slow, and only hides its form.
+        is_own = not context.search.progress and not context.locals
+        is_compound = any(map(_is_compound, outer_parts(goal)))
+        if not is_own or not is_compound:
+            return None
+    context.search.progress += 1
+    try:
+        return _by_any(context, goal, max(level, 2))
+    finally:
+        context.search.progress -= 1
+
+
+def _is_compound(atom: Node) -> bool:
+    inside = parts(atom.args[1]) if is_chance(atom) else ()
+    return any(p.op in ("sum", "sup", "all") and p.args[0].kind == NUMBER and p.loose for p in inside)
+
+
+def _by_any(context: Context, goal: Node, level: int) -> Fact | None:
+    term, sign = literal(goal) or (ZERO, "")
     seen = {term}
     for new, estimate, prove in _replacements(context, term):
         if new in seen:
             continue
         seen.add(new)
         context.search.spend(2)
-        context.search.progress += 1
-        try:
-            rest = context.prove(signed(new, sign), level - has_mean(estimate.value))
-        finally:
-            context.search.progress -= 1
+        rest = context.prove(signed(new, sign), level - _is_no_simpler(estimate))
         if rest and (facts := prove()) and (fact := deduced(context, goal, rest, *facts)):
             return fact
         if rest:
             seen.remove(new)
     return None
+
+
+def _is_no_simpler(estimate: Estimate) -> bool:
+    return estimate.kind in ("given", "Jensen", "moments") and has_mean(estimate.value)
 
 
 def _replacements(context: Context, term: Node) -> Iterator[tuple[Node, Estimate, partial]]:  # type: ignore[type-arg]

@@ -37,6 +37,8 @@ def pattern_of(universal: Node) -> Pattern:
             atoms = [
                 p for p in holders if p.op not in ("at", "+", "*", "not", "and", "lam", "range")
             ]
+            # A filter such as s > 0 has the shape of every relation.
+            atoms = [p for p in atoms if p.op not in ("ge", "eq")] or atoms
             triggers += [p for p in atoms if not any(q is not p and q in parts(p) for q in atoms)][
                 :3
             ]

@@ -64,7 +64,7 @@ def relation(context: Context, goal: Node, level: int) -> Fact | None:
     # What is known term by term, as it is written, needs no simplifying.
     if level == SETTLE and (fact := lifting.lift(context, goal, GLANCE)):
         return fact
-    if level > SETTLE and (fact := events.by_estimates(context, goal, level)):
+    if fact := events.by_estimates(context, goal, level):
         return fact
     inner = settled(context)
     if (rewrite := inner.simplify(goal))[0] is not goal:

@@ -111,6 +111,14 @@ def logarithm(context: Context, node: Node) -> Rewrite | None:
     return solved(node, context.cite(lemma, **values))
 
 
+def undone_logarithm(context: Context, node: Node) -> Rewrite | None:
+    """The exponential of a logarithm, or of its opposite."""
+    for sign, claim in ((1, "exp(log(x)) == x"), (-1, "exp(-log(x)) == 1/x")):
+        if node.op == "exp" and (inside := node.args[0] * sign).op == "log":
+            return solved(node, context.cite(law(claim, "x > 0"), x=inside.args[0]))
+    return None
+
+
 def by_library(context: Context, node: Node) -> Rewrite | None:
     for match in matching(context, "rewrite", node) if node.op in BINDERS else ():
         if found := solved(node, applied(context, *match, GLANCE)):
@@ -125,6 +133,7 @@ RULES: list[Rule] = [
     cancelled,
     unsigned,
     logarithm,
+    undone_logarithm,
     sums.split_up,
     ranges.written_out,
     sums.constant_exponential,

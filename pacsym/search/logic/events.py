@@ -52,8 +52,7 @@ _MOST = 14
 
 def by_estimates(context: Context, goal: Node, level: int) -> Fact | None:
     """Put an estimate for a probability or a mean of the goal, as the goal writes it."""
-    term, sign = literal(goal) or (ZERO, "")
-    if ">" not in sign or not has_mean(goal):
+    if ">" not in (literal(goal) or (ZERO, ""))[1] or not has_mean(goal):
         return None
     if level == SETTLE:
         # Simplifying a union or a sum inside an event is slow, and only hides its form.
@@ -70,7 +69,9 @@ def by_estimates(context: Context, goal: Node, level: int) -> Fact | None:
 
 def _is_compound(atom: Node) -> bool:
     inside = parts(atom.args[1]) if is_chance(atom) else ()
-    return any(p.op in ("sum", "sup", "all") and p.args[0].kind == NUMBER and p.loose for p in inside)
+    return any(
+        p.op in ("sum", "sup", "all") and p.args[0].kind == NUMBER and p.loose for p in inside
+    )
 
 
 def _by_any(context: Context, goal: Node, level: int) -> Fact | None:

@@ -10,11 +10,13 @@ from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.meaning import COORDINATES, bounded, proviso
 from pacsym.kernel.logic.nodes import NUMBER, OUTCOMES, ZERO, Node
 from pacsym.search.logic import chance, values
+from pacsym.search.logic.bounds import extreme
 from pacsym.search.logic.context import GLANCE, SETTLE, Context
+from pacsym.search.logic.estimates import is_mean
 from pacsym.search.logic.facts import Fact, assume, by_logic, part
 from pacsym.search.logic.lemmas import applied, matching
 from pacsym.search.logic.pool import pool_for
-from pacsym.search.logic.shapes import quotient, without
+from pacsym.search.logic.shapes import outer_parts, quotient, without
 from pacsym.search.logic.steps import specialised
 from pacsym.search.logic.sums import pieces
 from pacsym.search.logic.writer import Writer
@@ -51,8 +53,8 @@ def _ways(context: Context, goal: Node, level: int, may_assume: bool) -> Iterato
     if not may_assume:
         for match in matching(context, "concludes", goal):
             yield applied(context, *match, level)
-    if level >= SETTLE:
-        yield from _like_another(context, goal, known)
+    if level >= SETTLE or (may_assume and any(f.op == "abs" for f in body.args[0].factors)):
+        yield from _like_another(context, goal, known if level else {})
 
 
 def _known(context: Context, goal: Node) -> dict[Node, Fact]:
@@ -83,6 +85,9 @@ def _of_monomial(
             yield context.by("exchange", factor.args[0], domain, both, level=level)
             return
     if domain is not OUTCOMES:
+        return
+    if is_mean(monomial) and monomial.loose:
+        yield from _of_inner_mean(context, body)
         return
     if fact := chance.law_of_original(context, body):
         for other in (
@@ -124,6 +129,29 @@ def _of_monomial(
             second = nodes.lam(lambda w: nodes.product(f(w) for f in factors[count:]))  # noqa: B023
             if first is not second:
                 yield squares.cite("product of square-integrable variables", X=first, Y=second)
+
+
+def _of_inner_mean(context: Context, body: Node) -> Iterator[Fact | None]:
+    """A mean that depends on another outcome: it is bounded, or is within a sum of sizes."""
+    outer, first = context.inside(OUTCOMES)
+    inner, second = outer.inside(OUTCOMES)
+    term = body(first).args[1](second) if is_mean(body(first)) else ZERO
+    if term.op != "abs":
+        yield from _like_another(context, _exists(OUTCOMES, body), {})
+        return
+    bounds = [extreme(inner, term, 1, first.names | second.names)]
+    bounds.append(_sizes(term.args[0]))
+    for bound in filter(None, bounds):
+        above = nodes.binder("sum", OUTCOMES, nodes.abstract(second, bound))
+        values = {"X": body, "Y": nodes.abstract(first, outer.simplify(above)[0])}
+        fact = outer.prove(nodes.nonnegative(above - body(first)), 2)
+        known = fact and context.having(outer.leave(fact))
+        yield known and known.cite("between zero and an integrable bound", SETTLE, **values)
+
+
+def _sizes(term: Node) -> Node:
+    inside = term.args[0] if term.op == "abs" else term
+    return sum((nodes.function("abs", m * weight) for m, weight in inside.terms), ZERO)
 
 
 def _are_entries_of_one_family(first: Node, second: Node) -> bool:
@@ -180,7 +208,8 @@ def _assumed(context: Context, goal: Node) -> Fact | None:
         if x.label in names:
             names |= domain.names
             variables.insert(0, x)
-    if any(search.domains[x] in (OUTCOMES, COORDINATES) for x in variables):
+    is_nested = any(is_mean(p) and p.loose & 1 for p in outer_parts(goal.args[1].args[0]))
+    if is_nested or any(search.domains[x] in (OUTCOMES, COORDINATES) for x in variables):
         return None
     ranges = "".join(
         f" for {writer.name(x.label)} in {to_plain(writer.write(search.domains[x]))}"

@@ -26,8 +26,8 @@ from pacsym.search.logic.instances import pattern_of
 from pacsym.search.logic.lemmas import always
 from pacsym.search.logic.lending import library_with, with_theorems
 from pacsym.search.logic.outlines import Follower, Reader, Stuck
+from pacsym.search.logic.parameters import with_signs
 from pacsym.search.logic.shapes import entries as entries_in
-from pacsym.search.logic.shapes import literal, positive
 from pacsym.search.logic.simplify import simplify
 from pacsym.search.logic.sticking import shown
 from pacsym.search.logic.theorems import from_theorems
@@ -116,21 +116,6 @@ def _with_tangents(context: Context, names: Signature) -> Context:
     return context
 
 
-def _with_positive_sizes(context: Context) -> Context:
-    """A size that is only given to be large enough, as by m >= log(1/delta)/eps, is positive."""
-    for name in context.search.statement.integers:
-        size, bounds = nodes.symbol(name), filter(None, map(literal, context.known))
-        is_large = any(
-            sign != "!=" and dict(term.terms).get(size, 0) > 0 and any(m.op != "at" and m.args for m, _ in term.terms)
-            for term, sign in bounds
-        )
-        if is_large and not context.prove(positive(size)):
-            context.search.steps_left += STEPS / 40
-            with suppress(OutOfSteps):
-                context = context.having(*filter(None, [context.prove(positive(size), SETTLE)]))
-    return context
-
-
 def _of_claim(context: Context, follower: Follower, outline: Sequence[Line]) -> Fact:
     names = context.search.signature
     scope = Scope(names)
@@ -144,7 +129,7 @@ def _of_claim(context: Context, follower: Follower, outline: Sequence[Line]) -> 
     defined = nodes.conjunction(part for part in whole.conjuncts if part not in claim.conjuncts)
     try:
         first = follower.gap(context, defined)
-        second = follower.gap(_with_positive_sizes(context.having(first)), claim)
+        second = follower.gap(with_signs(context.having(first)), claim)
         return Fact("logic", [whole, whole], [first, second], whole)
     except Stuck:
         context.search.steps_left, stuck = follower.steps / 10, context.search.stuck

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from pacsym.kernel.language.terms import variables
 from pacsym.kernel.logic import nodes
-from pacsym.kernel.logic.meaning import Scope, alike, arity, curried
+from pacsym.kernel.logic.meaning import Scope, alike, arity
 from pacsym.kernel.logic.nodes import INTEGERS, ONE, OUTCOMES, ZERO, Node
 from pacsym.search.logic.context import Context
+from pacsym.search.logic.estimates import OUTCOME, put, variable
 from pacsym.search.logic.facts import Fact
 from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import entries, parts, quotient
@@ -94,19 +95,11 @@ def law_of_original(context: Context, body: Node) -> Fact | None:
         if entry.label == x and (
             same := same_distribution(context, family, original, entry.args[:-1])
         ):
-            if entry.op == "holds":
-                return _of_event(context.having(same), body, family(*entry.args[:-1]), original)
-            stand_in = curried(len(entry.args), lambda *args: nodes.symbol("copy'", args[-1]))
-            template = nodes.replace(body, {x: stand_in})
-            return context.having(same).by(
-                "same_law", "copy'", template, family(*entry.args[:-1]), original
-            )
+            copy = family(*entry.args[:-1])
+            template = variable(put(body(OUTCOME), copy(OUTCOME), nodes.symbol("copy'", OUTCOME)))
+            if not _reads(template(outcome), outcome) - {nodes.symbol("copy'", outcome)}:
+                return context.having(same).by("same_law", "copy'", template, copy, original)
     return None
-
-
-def _of_event(context: Context, body: Node, copy: Node, original: Node) -> Fact | None:
-    template = nodes.lam(lambda w: nodes.symbol("copy'", w))
-    return context.by("same_law", "copy'", template, copy, original) if body is copy else None
 
 
 def same_distribution(

@@ -274,7 +274,7 @@ def of_tail(context: Context, term: Node, threshold: Node) -> Iterator[Estimate]
         sides = {"X": variable(term), "s": s, "t": threshold, "c": cumulant.at(s)}
         return at_most(context, event, value, at.having(fact).cite("Chernoff bound", **sides))
 
-    for cumulant in islice(cumulants(context, term), 3):
+    for cumulant in islice(cumulants(context, term), 2):
         for s in (*_best(context, cumulant.bound - _S * threshold), *cumulant.limits):
             s = context.simplify(s)[0]
             value = _exp(cumulant.at(s) - s * threshold)

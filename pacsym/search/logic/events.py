@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial, reduce
-from itertools import chain, islice, product
+from itertools import islice, product
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import FALSE, NUMBER, ONE, TRUE, ZERO, Node
-from pacsym.search.logic import cumulants, jensen, tails
-from pacsym.search.logic.bounds import bounds_in, direction, sign_of
+from pacsym.search.logic import tails
+from pacsym.search.logic.bounds import bounds_in, sign_of
 from pacsym.search.logic.chaining import from_library
 from pacsym.search.logic.context import GLANCE, SETTLE, Context
 from pacsym.search.logic.estimates import (
@@ -22,7 +22,6 @@ from pacsym.search.logic.estimates import (
     contained,
     deduced,
     has_mean,
-    is_chance,
     is_mean,
     is_random,
     readings,
@@ -40,102 +39,25 @@ from pacsym.search.logic.shapes import (
     linear_in,
     literal,
     outer_parts,
-    parts,
     signed,
     size,
-    swapped,
 )
 from pacsym.search.logic.steps import by_cases
 
-_MOST = 14
 
+def of_sum(context: Context, domain: Node, body: Node) -> Iterator[Estimate]:
+    """A finite sum of probabilities. What is given of its terms, other tactics add up."""
+    inner, x = context.inside(domain)
 
-def by_estimates(context: Context, goal: Node, level: int) -> Fact | None:
-    """Put an estimate for a probability or a mean of the goal, as the goal writes it."""
-    if ">" not in (literal(goal) or (ZERO, ""))[1] or not has_mean(goal):
-        return None
-    if level == SETTLE:
-        # Simplifying a union or a sum inside an event is slow, and only hides its form.
-        is_own = not context.search.progress and not context.locals
-        is_compound = any(map(_is_compound, outer_parts(goal)))
-        if not is_own or not is_compound:
-            return None
-    context.search.progress += 1
-    try:
-        return _by_any(context, goal, max(level, 2))
-    finally:
-        context.search.progress -= 1
+    def prove(reading: Reading, each: Estimate, gap: Node) -> Fact | None:
+        fact = deduced(inner, nodes.nonnegative(gap), each.prove(), as_read(inner, reading))
+        return _added(context, inner, gap, fact)
 
-
-def _is_compound(atom: Node) -> bool:
-    inside = parts(atom.args[1]) if is_chance(atom) else ()
-    return any(
-        p.op in ("sum", "sup", "all") and p.args[0].kind == NUMBER and p.loose for p in inside
-    )
-
-
-def _by_any(context: Context, goal: Node, level: int) -> Fact | None:
-    term, sign = literal(goal) or (ZERO, "")
-    seen = {term}
-    for new, estimate, prove in _replacements(context, term):
-        if new in seen:
-            continue
-        seen.add(new)
-        context.search.spend(2)
-        rest = context.prove(signed(new, sign), level - _is_no_simpler(estimate))
-        if rest and (facts := prove()) and (fact := deduced(context, goal, rest, *facts)):
-            return fact
-        if rest:
-            seen.remove(new)
-    return None
-
-
-def _is_no_simpler(estimate: Estimate) -> bool:
-    return estimate.kind in ("given", "Jensen", "moments") and has_mean(estimate.value)
-
-
-def _replacements(context: Context, term: Node) -> Iterator[tuple[Node, Estimate, partial]]:  # type: ignore[type-arg]
-    for reading in islice(readings(context, term), 3):
-        found = chain(_covered(context, reading), islice(estimates(context, reading.event), _MOST))
-        for estimate in found:
-            new = reading.rest - reading.weight * estimate.value
-            yield new, estimate, partial(_facts, context, estimate, reading)
-    for atom in outer_parts(term):
-        if atom.op == "sum" and has_mean(atom) and (way := direction(context, term, atom)):
-            above = islice(_of_atom(context, atom), _MOST) if way < 0 else ()
-            body = atom.args[1](OUTCOME)
-            for estimate in (
-                *above,
-                *(jensen.estimates(context, body, -way) if is_mean(atom) else ()),
-            ):
-                new = swapped(term, {atom: estimate.value})
-                yield new, estimate, partial(_facts, context, estimate, None)
-
-
-def _facts(context: Context, estimate: Estimate, reading: Reading | None) -> list[Fact | None]:
-    fact = estimate.prove()
-    return [fact, *([as_read(context, reading)] if reading else [])] if fact else []
-
-
-def _of_atom(context: Context, atom: Node) -> Iterator[Estimate]:
-    """Estimates of a mean, or of a finite sum of probabilities."""
-    domain, body = atom.args
-    if is_mean(atom):
-        yield from cumulants.of_mean(context, body(OUTCOME))
-    elif domain.kind == NUMBER:
-        inner, x = context.inside(domain)
-        for reading in islice(readings(inner, -body(x)), 1):
-            for each in estimates(inner, reading.event):
-                value = reading.weight * each.value - reading.rest
-
-                def prove(each: Estimate = each, value: Node = value) -> Fact | None:
-                    gap = value - body(x)
-                    facts = _facts(inner, each, reading)  # noqa: B023
-                    fact = deduced(inner, nodes.nonnegative(gap), *facts) if facts else None
-                    return _added(context, inner, gap, fact)
-
-                if each.kind != "given":
-                    yield Estimate(total(domain, x, value), each.kind, prove)
+    for reading in islice(readings(inner, -body(x)), 1):
+        for each in (each for each in estimates(inner, reading.event) if each.kind != "given"):
+            value = reading.weight * each.value - reading.rest
+            proof = partial(prove, reading, each, value - body(x))
+            yield Estimate(total(domain, x, value), each.kind, proof)
 
 
 def _added(context: Context, inner: Context, gap: Node, fact: Fact | None) -> Fact | None:
@@ -230,12 +152,17 @@ def _unfolded(context: Context, event: Node) -> Node | None:
 
 def _of_any(context: Context, event: Node) -> Iterator[Estimate]:
     domain, lacks = (~event).args
-    if domain.kind != NUMBER or is_random(domain):
+    is_series = domain.op == "integers" and domain.args[0].kind == NUMBER
+    if not (domain.kind == NUMBER or is_series) or is_random(domain):
         return
     inner, x = context.inside(domain)
     one = ~lacks(x)
 
     def prove(each: Estimate) -> Fact | None:
+        if is_series and (fact := each.prove()):
+            known = context.having(inner.leave(fact, nodes.nonnegative(each.value - chance(one))))
+            sides = {"A": variable(one, x), "p": nodes.abstract(x, each.value)}
+            return known.cite("countable union bound", 2, m=domain.args[0], **sides)
         added = _added(context, inner, each.value - chance(one), each.prove())
         union = context.cite("union bound", A=variable(one, x), H=domain)
         return at_most(context, event, total(domain, x, each.value), added, union)
@@ -315,7 +242,7 @@ def _of_all(context: Context, event: Node) -> Iterator[Estimate]:
             yield Estimate(value, each.kind, partial(prove, each, value))
 
 
-def _covered(context: Context, reading: Reading) -> Iterator[Estimate]:
+def covered(context: Context, reading: Reading) -> Iterator[Estimate]:
     """The event may be within the union of all that the givens call unlikely."""
     said = (
         claim

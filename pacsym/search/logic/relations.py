@@ -9,7 +9,7 @@ from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import FALSE, TRUE, ZERO, Node
 from pacsym.search.logic import (
     chaining,
-    events,
+    estimating,
     functions,
     induction,
     lending,
@@ -65,7 +65,7 @@ def relation(context: Context, goal: Node, level: int) -> Fact | None:
     # What is known term by term, as it is written, needs no simplifying.
     if level == SETTLE and (fact := lifting.lift(context, goal, GLANCE)):
         return fact
-    if fact := events.by_estimates(context, goal, level):
+    if fact := estimating.by_estimates(context, goal, level):
         return fact
     inner = settled(context)
     if (rewrite := inner.simplify(goal))[0] is not goal:

@@ -103,11 +103,13 @@ def estimates(context: Context, event: Node) -> Iterator[Estimate]:
         tail = _normalised(Tail(context, *found, varying - term))
         yield from _within(event, tail, _hoeffding(tail))
     larger = nodes.nonnegative(term)
-    for estimate in cumulants.of_tail(context, varying, varying - term):
-        yield widened(context, event, larger, estimate)
+    general = cumulants.of_tail(context, varying, varying - term)
+    found_generally = (widened(context, event, larger, estimate) for estimate in general)
     if tail:
+        yield from found_generally if None in ends(tail.inner, tail.term) else ()
         yield from _by_the_mean(event, tail)
         yield from _by_the_variance(event, tail)
+    yield from found_generally
 
 
 def _within(event: Node, tail: Tail, found: Iterator[Estimate]) -> Iterator[Estimate]:

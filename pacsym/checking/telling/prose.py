@@ -97,10 +97,13 @@ class _Teller:
         if not items and not told.reasons:
             yield f"- Written out, {self.math(self.claim)} follows by simplifying."
             return
-        if not items or items[-1].claim is not self.claim or items[-1].inside:
+        if not items or items[-1].inside or not self._is_the_claim(items[-1]):
             reasons = [reason for reason in told.reasons if not items or reason != "linearity"]
             items = [*items, Item("so", self.claim, frozenset(), reasons=reasons)]
         yield from self._list(items, 0)
+
+    def _is_the_claim(self, item: Item) -> bool:
+        return item.kind != "pick" and self.math(item.claim) == self.math(self.claim)
 
     def _proviso(self, text: str) -> str:
         mean, _, ranges = text.partition(" is finite")

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pacsym.checking.verdict import Verdict
-from pacsym.kernel.language.terms import Relation, Term
+from pacsym.kernel.language.terms import Formula, Relation, Term, Var
 from pacsym.solving.argument import Checked, Ground
 from pacsym.solving.problem import Problem
 from pacsym.solving.steps import Route
@@ -24,6 +24,17 @@ class Edge(NamedTuple):
 
 
 Piece = tuple[Edge, Edge]
+
+
+def piece_formula(x: Var, piece: Piece, generous: bool = False) -> Formula | None:
+    """That x lies in the piece, with decimals rounded outwards if `generous`. None is every x."""
+    low, high = ((edge.outer if generous else None) or edge.term for edge in piece)
+    if low is not None and low == high:
+        return Formula((x, low), ("==",))
+    signs = tuple("<" if edge.is_closed is False else "<=" for edge in piece if edge.term)
+    if high is None:
+        return None if low is None else Formula((x, low), (signs[0].replace("<", ">"),))
+    return Formula((x, high) if low is None else (low, x, high), signs)
 
 
 @dataclass(frozen=True)

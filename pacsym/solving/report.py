@@ -8,8 +8,8 @@ from decimal import Decimal
 from typing import Any
 
 from pacsym.algebra.relations import is_lower_bound
-from pacsym.kernel.language.terms import Formula, Term, Var, number, variables
-from pacsym.solving.findings import Findings, Piece
+from pacsym.kernel.language.terms import Formula, Var, number, variables
+from pacsym.solving.findings import Findings, Piece, piece_formula
 from pacsym.solving.numeric.decimals import rounded
 from pacsym.solving.sheet import Line, Sheet, claim_lines, quoted
 from pacsym.solving.steps import Rewrite
@@ -144,16 +144,8 @@ class Report:
         )
 
     def _piece(self, piece: Piece) -> str:
-        (low, high), x = piece, self.found.problem.x
-        if low.term is not None and low.term == high.term:
-            return quoted(Formula((x, low.term), ("==",)))
-        if low.term is None and high.term is None:
-            return f"every {quoted(x)}"
-        signs = tuple("<" if edge.is_closed is False else "<=" for edge in piece if edge.term)
-        if high.term is None and low.term is not None:
-            return quoted(Formula((x, low.term), (signs[0].replace("<", ">"),)))
-        terms: tuple[Term, ...] = tuple(term for term in (low.term, x, high.term) if term)
-        return quoted(Formula(terms, signs))
+        formula = piece_formula(x := self.found.problem.x, piece)
+        return quoted(formula) if formula else f"every {quoted(x)}"
 
     def _coincide(self, name: str) -> bool:
         exact, other = self.found.routes.get("closed_form"), self.found.routes.get(name)

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 from pacsym.algebra.relations import as_formula
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.terms import Relation, Term, variables
+from pacsym.kernel.language.terms import Formula, Relation, Term, connect, variables
 from pacsym.runtime.worker import run_limited
 from pacsym.solving.argument import bundled
 from pacsym.solving.certify.route_proofs import prove_steps
 from pacsym.solving.expression import Expression
-from pacsym.solving.findings import Findings
+from pacsym.solving.findings import Findings, piece_formula
 from pacsym.solving.report import ANSWERS, Report
 from pacsym.solving.sheet import quoted
 from pacsym.syntax.plain import to_plain
@@ -168,7 +168,9 @@ class Solution:
         found, name = self._found, self._chosen(exact)
         problem = found.problem
         route = found.routes.get(name)
-        if route is None or name == "implied" or problem.quantities:
+        if route is None:
+            return self._set_as_derivation(name)
+        if name == "implied" or problem.quantities:
             verdict = found.proofs[name]
             *given, start = verdict.statement.given or (verdict.statement.claim,)
             reason = f"solve for {Report(found).sheet().plain(quoted(problem.x))}"
@@ -219,6 +221,22 @@ class Solution:
     def to_json(self) -> dict[str, Any]:
         """The object that `pacsym solve --json` prints. Formulas are in plain syntax."""
         return Report(self._found).json()
+
+    def _set_as_derivation(self, name: str) -> Derivation:
+        """From the formula to the pieces in which it puts the unknown."""
+        from pacsym.derivation import Derivation
+
+        found, problem = self._found, self._found.problem
+        cases = [piece_formula(problem.x, piece, generous=True) for piece in found.pieces or ()]
+        if not cases or None in cases:
+            raise InputError(f"there are no steps to show: {self._reasons() or 'it has no root'}")
+        whole = problem.quantities.widened(problem.statement(*found.provided))
+        line = Formula.of(connect("or", *(case.condition for case in cases if case)))
+        using = [
+            each.verdict for each in found.claims[name] if each.role == "outside" and each.verdict
+        ]
+        chain = Derivation(whole.claim, whole.given, whole.integers)
+        return chain.step("=>", problem.quantities.restore(line), "all its solutions", using=using)
 
     def _chosen(self, exact: bool) -> str:
         """The answer whose steps to show. A number that a search found has none."""

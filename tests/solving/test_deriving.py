@@ -120,6 +120,10 @@ def test_roots(equation, given, integers, roots):
     assert fields(found, "relation", "roots", "proved") == ("==", roots, ["roots"])
 
 
+def test_a_solution_set_is_a_derivation():
+    assert str(solve("x^2 == a", "x", "a > 0").derivation().last).count("sqrt(a)") == 2
+
+
 def test_roots_that_may_not_exist_come_with_a_proviso():
     assert fields(solve("x^2 == a", "x"), "provided") == ({"roots": ["a >= 0"]},)
 

@@ -121,4 +121,8 @@ class Prover:
         rises = Relation(gap, sign, substitute(gap, {x.name: u}))
         lemma = general.survey.holds(rises) and general.prove(rises, effort=self.effort)
         at_end = lemma and piece.prove(Relation(substitute(gap, {x.name: root}), "==", ZERO))
-        return [lemma.at(**{u.name: root}), at_end.at()] if lemma and at_end else []
+        on_u = (substituted(r, {u.name: root}) for r in facts if r.left == u)
+        placed = piece.prove_all(on_u, self.effort) if at_end else None
+        if not (lemma and at_end) or placed is None:
+            return []
+        return [*(proof.at() for proof in placed), lemma.at(**{u.name: root}), at_end.at()]

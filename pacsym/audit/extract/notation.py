@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pacsym.audit.extract.letters import MAYBE_MATRIX, Letters
-from pacsym.audit.extract.usage import Usage, is_argument, is_list
+from pacsym.audit.extract.usage import Usage, is_argument, is_list, join_word
 from pacsym.audit.read.macros import UNEXPANDABLE
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import App, Relation, Term, Var, app, number, subterms, variables
@@ -37,10 +37,7 @@ _ASYMPTOTIC = re.compile(r"(O|o|Omega|Theta)(_[a-z]+)*|poly|polylog")
 _PROBABILITY = re.compile(r"(Pr|Prob|P|P_bb|P_bf|P_cal|D_cal|err|error|Err)(_.*)?")
 _COUNT = re.compile(r"(size|Pi|N_cal|[a-zA-Z]+_[HCF](_cal)?)")
 _NONNEGATIVE = re.compile(r"(norm|Var|KL|VCdim|VC|d_VC|L_.*|R_hat.*)")
-_UPPER_INDEX = re.compile(r"([u-zSDW]|theta)(_.*)?\^[tij](_.*)?|(w|theta)(_.*)?\^k")
 _OFTEN_FUNCTIONS = ("F", "H", "Phi", "Psi", "ell", "phi", "psi", "sigma")
-_SHORT_WORDS = ("Tr", "tr", "KL", "TV", "SD", "sd", "Re", "Im", "rk", "cdf", "pdf", "pmf")
-_RATES = ("beta", "gamma", "rho", "kappa", "c", "q", "r")
 _NUMERAL = re.compile(r"-?[\d.]+")
 _LONGEST_SIDE = 3_000
 
@@ -170,25 +167,6 @@ def with_log_base(relation: Relation, base: Term) -> Relation:
     return Relation(based(relation.left), relation.sign, based(relation.right))
 
 
-def has_upper_index(relation: Relation) -> bool:
-    """Whether what reads as a power may be an index, as in `w^{t+1}`."""
-    for side in (relation.left, relation.right) if relation.sign == "==" else ():
-        match side:
-            case App("pow", (Var(name), exponent)):
-                if exponent == number(0) or (variables(exponent) == ("t",) and name not in _RATES):
-                    return True
-    parts = (*subterms(relation.left), *subterms(relation.right))
-    terms = [arg for p in parts if isinstance(p, App) and p.op != "pow" for arg in p.args]
-    # A letter that is also added up or multiplied as it is, beside a sum, makes a power series.
-    has_sum = any(isinstance(part, App) and part.op == "sum" for part in parts)
-    for part in parts:
-        match part:
-            case App("pow", (Var(name), exponent)) if not (has_sum and Var(name) in terms):
-                if _UPPER_INDEX.fullmatch(f"{name}^{'.'.join(variables(exponent))}"):
-                    return True
-    return False
-
-
 def known_range(kind: str) -> tuple[int | None, int | None]:
     if _PROBABILITY.fullmatch(kind):
         return 0, 1
@@ -203,33 +181,6 @@ def _is_factor(name: str, row: Cursor) -> bool:
     is_raised = row.next == "^" or row.ahead(1).text in ("^", "!")
     has_letter = any(node.name == name for node in bracket.args[0])
     return is_raised or has_letter or bool(re.match(r"1[-+]", source(bracket.args[0])))
-
-
-def join_word(row: Cursor) -> None:
-    """Make one symbol of the letters ahead, if they spell a word."""
-    start = row.position
-    while _is_letter(row.ahead()) and (row.position == start or not row.ahead().spaced):
-        row.take()
-    word = "".join(node.text for node in row.since(start))
-    is_bracketed = bool(row.ahead().closer) and row.next in ROUND
-    is_long = len(word) > 3 and not word.isupper()
-    is_word = len(word) > 2 and (is_long or (is_bracketed and is_argument(row.ahead())))
-    is_word = is_word and bool(re.search("[aeiouAEIOU]", word))
-    # As in Tr[AB] or KL(p, q).
-    is_named = is_bracketed and (word in _SHORT_WORDS or (len(word) > 2 and word.isupper()))
-    if (
-        is_word
-        or is_named
-        or (
-            is_bracketed
-            and len(word) > 1
-            and word[0].isupper()
-            and word[1:].islower()
-            and row.next == "["
-        )
-    ):
-        row.nodes = (*row.nodes[:start], _word(word, row.nodes[start]), *row.nodes[row.position :])
-    row.position = start
 
 
 class _DocumentGrammar(Grammar):
@@ -382,16 +333,6 @@ class _DocumentGrammar(Grammar):
             self.fail(f"{node.text} is not defined: pass its file with --macros", row)
         row.position = start
         return super().foreign(row)
-
-
-def _is_letter(node: Node) -> bool:
-    return len(node.text) == 1 and node.text == node.name
-
-
-def _word(word: str, first: Node) -> Node:
-    return Node(
-        r"\mathrm", first.at, (tuple(Node(letter, first.at) for letter in word),), name=word
-    )
 
 
 def _starts_with_number(term: Term) -> bool:

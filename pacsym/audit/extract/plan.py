@@ -15,9 +15,10 @@ from pacsym.audit.extract.facts import Fact
 from pacsym.audit.extract.hypotheses import mentions, names_in, sides
 from pacsym.audit.extract.known import Known
 from pacsym.audit.extract.letters import MAYBE_COMPLEX, MAYBE_MATRIX
-from pacsym.audit.extract.notation import Notation, has_upper_index
+from pacsym.audit.extract.notation import Notation
 from pacsym.audit.extract.steps import Link, Sorter
 from pacsym.audit.extract.task import Structured, Task
+from pacsym.audit.extract.usage import has_upper_index
 from pacsym.audit.read.macros import text_of
 from pacsym.audit.read.pieces import FORMULA, PARAGRAPH, SECTION, Document
 from pacsym.audit.read.sources import Location, Sources

@@ -31,6 +31,7 @@ from pacsym.audit.judging.rewriting import Use, Version
 from pacsym.audit.judging.samples import Sampler, is_index, random_names
 from pacsym.audit.judging.shapes import COLUMN, ROW, SIZE, Misfit, Shapes
 from pacsym.audit.judging.trial import Trial
+from pacsym.audit.judging.trimming import is_evident
 from pacsym.checking.model_view import flat_text
 from pacsym.kernel.language.terms import (
     SIGNS,
@@ -223,9 +224,18 @@ class Question:
         found = [self.cite(fact) for fact in self.facts]
         for side in sides(self.lowered):
             for part, scope in structure.occurrences(side):
-                needs = self.needs(part)
+                needs = [(r, o) for r, o in self.needs(part) if not self.goes_without_saying(r)]
                 found += (Cited(Use(r, scope, Known(r, None)).condition, o) for r, o in needs)
         return list(dict.fromkeys(found))
+
+    def goes_without_saying(self, need: Relation) -> bool:
+        if (
+            isinstance(need.right, Var)
+            and need.sign == "<="
+            and need.left in (number(0), number(1))
+        ):
+            return any(h.relation == compared(need.right.name, ">=", 1) for h in self.hypotheses)
+        return self.sampler.random.isdisjoint(names_in(need)) and is_evident(need, self.hypotheses)
 
     def needs(self, part: Term) -> Iterator[tuple[Relation, Origin]]:
         """What gives a part a value, and what is known of its kind."""

@@ -14,8 +14,8 @@ from pacsym.algebra.arithmetic import replaced
 from pacsym.audit.extract import reasons, structure
 from pacsym.audit.extract.hypotheses import names_in, sides, substituted
 from pacsym.audit.extract.known import Known
-from pacsym.audit.extract.notation import has_upper_index
 from pacsym.audit.extract.sampling import NoValue
+from pacsym.audit.extract.usage import has_upper_index
 from pacsym.audit.judging import calculus, loose
 from pacsym.audit.judging.case import Case
 from pacsym.audit.judging.lowering import as_written
@@ -195,7 +195,16 @@ def _needs_commuting(case: Case, question: Question) -> bool:
 
 def _accuse(case: Case, question: Question, remark: str) -> Outcome | None:
     facts = instances(question.version.claim, case.known)
-    found = case.ask(question.version, *facts).refutation(_EFFORT)
+    found, written = None, question.version.written
+    # The step as written reads better, where a model of its definitions is found.
+    if (
+        written
+        and not question.is_entrywise
+        and not structure.has(written, "derivative", "limit", "call")
+    ):
+        with suppress(Misfit, InputError):
+            found = case.ask(Version(written), *question.version.uses, *facts).refutation(_EFFORT)
+    found = found or case.ask(question.version, *facts).refutation(_EFFORT)
     return found and replace(found, reason="; ".join(filter(None, (found.reason, remark))))
 
 

@@ -140,7 +140,7 @@ def _means(claim: Relation) -> Iterator[Known]:
             for p in subterms(s)
             if isinstance(p, App) and p.op in ("E", "Var")
         ]
-        letters = {"E": Var("mu"), "Var": app("pow", Var("sigma"), number(2))}
+        letters: dict[str, Term] = {"E": Var("mu"), "Var": app("pow", Var("sigma"), number(2))}
         for op, letter in letters.items():
             found = {part for part in moments if part.op == op and structure.head(part.args[0])}
             if len(found) == 1 and any(letter in subterms(side) for side in sides(claim)):

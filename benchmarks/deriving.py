@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/deriving.py [TASKS.jsonl ...] [--kind KIND] [--timeout S] [--no-sympy]
 
-An answer is right if it is proved and within the task's slack. Times are of the whole call, with
-the worker already started. The exit code is 1 if an answer of pacsym's is wrong.
+An answer is right if it is proved and within the task's slack. A time is the CPU time of a whole
+call, which pacsym makes in this process and so with no limit. The exit code is 1 if an answer of pacsym's is wrong.
 """
 
 import argparse
@@ -15,27 +15,30 @@ import time
 from collections import Counter
 from contextlib import redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 from support.deriving import peer
 from support.deriving.judge import judge
 
 from pacsym.cli import main as command
-from pacsym.runtime.worker import run_limited
+from pacsym.runtime import serving
+from pacsym.runtime.worker import Stopped, run_limited
 
 CASES = Path(__file__).parents[1] / "tests" / "cases"
 
 
-def by_pacsym(case, timeout):
-    with redirect_stdout(io.StringIO()) as output:
-        command([*case["call"], "--json", "--timeout", str(timeout)])
-    return json.loads(output.getvalue() or "{}")
+def by_pacsym(case, _):
+    start = time.process_time()
+    with patch.object(serving, "active", True), redirect_stdout(io.StringIO()) as output:
+        command([*case["call"], "--json"])
+    return json.loads(output.getvalue() or "{}"), time.process_time() - start
 
 
 def by_sympy(case, timeout):
     try:
-        return run_limited(peer.answer, case, timeout=timeout)
-    except Exception:  # It gives up by raising, and in many ways.
-        return {}
+        return run_limited(peer.timed_answer, case, timeout=timeout)
+    except Stopped:
+        return {}, timeout
 
 
 def score(name, solver, cases, timeout):
@@ -43,9 +46,8 @@ def score(name, solver, cases, timeout):
     solver(cases[0], timeout)
     grades, seconds = {}, []
     for case in cases:
-        start = time.perf_counter()
-        answer = solver(case, timeout)
-        seconds.append(time.perf_counter() - start)
+        answer, taken = solver(case, timeout)
+        seconds.append(taken)
         grades.setdefault(case["kind"], Counter())[grade := judge(case, answer)] += 1
         if grade != "right" and solver is by_pacsym:
             print(f"  {grade}: {case['id']}", flush=True)
@@ -64,7 +66,7 @@ def main():
         "files", nargs="*", type=Path, default=sorted(CASES.glob("*deriving*.jsonl"))
     )
     parser.add_argument("--kind", help="only the tasks of this kind, such as optimize")
-    parser.add_argument("--timeout", type=float, default=20, help="for each task, in seconds")
+    parser.add_argument("--timeout", type=float, default=20, help="SymPy's seconds for each task")
     parser.add_argument("--no-sympy", action="store_true")
     args, wrong = parser.parse_args(), 0
     for path in args.files:

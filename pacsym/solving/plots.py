@@ -99,7 +99,7 @@ def plot_terms(
             label="it holds",
         )
     for scale, data in ((axes.set_xscale, xs[inside]), (axes.set_yscale, np.concatenate(rows))):
-        finite = data[np.isfinite(data)]
+        finite = data[np.isfinite(data) & (xs.min() >= 0)]
         if (
             finite.size
             and finite.min() > 0

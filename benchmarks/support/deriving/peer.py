@@ -3,12 +3,23 @@
 It is helped where it cannot choose: of several roots, the task's first point picks the one to give.
 """
 
+import time
+
 import sympy
 
 from pacsym.kernel.language.terms import Var
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.reading import read, read_name, read_statement
 from pacsym.syntax.sympy_terms import to_sympy
+
+
+def timed_answer(case):
+    start = time.process_time()
+    try:
+        found = answer(case)
+    except Exception:  # It gives up by raising, and in many ways.
+        found = {}
+    return found, time.process_time() - start
 
 
 def answer(case):

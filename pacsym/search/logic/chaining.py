@@ -8,7 +8,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from pacsym.kernel.logic import nodes
+from pacsym.kernel.logic.meaning import COORDINATES
 from pacsym.kernel.logic.nodes import ONE, ZERO, Node
+from pacsym.library.wide.store import Entry
 from pacsym.search.logic import norms, recurrences
 from pacsym.search.logic.bounds import bounds_in, direction
 from pacsym.search.logic.context import SETTLE, Context, remembered
@@ -16,6 +18,7 @@ from pacsym.search.logic.facts import Fact, part
 from pacsym.search.logic.instances import members
 from pacsym.search.logic.lemmas import applied, cost, matching
 from pacsym.search.logic.lifting import summed
+from pacsym.search.logic.matching import Values
 from pacsym.search.logic.pool import pool_for, simplified
 from pacsym.search.logic.pruning import is_refuted
 from pacsym.search.logic.scalars import law
@@ -62,12 +65,20 @@ def from_library(
     """Each conclusion as the lemma writes it and simplified, with the lemma's cost."""
     found = {}
     for entry, values in matching(context, "on", atom, others) if atom.args else ():
-        if fact := applied(context, entry, values, SETTLE):
+        if not _is_beside_the_point(entry, values) and (
+            fact := applied(context, entry, values, SETTLE)
+        ):
             relations = [part(fact, claim) for claim in fact.claim.conjuncts if literal(claim)]
             facts = [fact, *(simplified(context, relation) for relation in relations)]
             both = nodes.conjunction(one.claim for one in facts)
             found[both] = Fact("logic", [both, both], facts, both), cost(entry)
     return tuple(found.values())
+
+
+def _is_beside_the_point(entry: Entry, values: Values) -> bool:
+    """A vector's coordinates are no terms of the user's: only an angle is worth bounding."""
+    is_angle = entry.name == "Cauchy-Schwarz" and values["?a"] is not values["?b"]
+    return values.get("?H") is COORDINATES and not is_angle
 
 
 def _bounds(context: Context, atom: Node, side: int, goal: Node) -> Iterator[Bound]:

@@ -12,7 +12,8 @@ from pacsym.search.logic.context import SETTLE, Context
 from pacsym.search.logic.facts import Fact, by_logic
 from pacsym.search.logic.instances import pattern_of
 from pacsym.search.logic.ranges import choices_of_ends
-from pacsym.search.logic.shapes import entries, parts
+from pacsym.search.logic.shapes import entries, outer_parts, parts
+from pacsym.search.logic.squares import is_norm
 from pacsym.search.logic.steps import by_cases, specialised
 
 
@@ -107,7 +108,7 @@ def along_a_recurrence(context: Context, goal: Node, level: int) -> Fact | None:
     is_nested = any(p.op == "range" and p.loose for p in parts(goal))
     if "unfold" in context.mode or not (is_nested or recurs(context, goal.names)):
         return None
-    return _on_any(context, goal, SETTLE)
+    return _on_any(context, goal, SETTLE + any(map(is_norm, outer_parts(goal))))
 
 
 def _reach(context: Context, names: Container[str]) -> int:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import combinations, islice, permutations
 
 from pacsym.kernel.logic import nodes
-from pacsym.kernel.logic.meaning import COORDINATES, Scope
+from pacsym.kernel.logic.meaning import COORDINATES, Scope, curried
 from pacsym.kernel.logic.nodes import ZERO, Node
 from pacsym.search.logic.arithmetic import from_facts
 from pacsym.search.logic.bounds import bounds_in, sign_of
 from pacsym.search.logic.context import SETTLE, Context, remembered
 from pacsym.search.logic.facts import TRIVIAL, Fact
+from pacsym.search.logic.lifting import domains_of
 from pacsym.search.logic.pool import pool_for
 from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import (
@@ -26,7 +28,7 @@ from pacsym.search.logic.shapes import (
     sums_over,
     unknowns,
 )
-from pacsym.search.logic.squares import PLACE, Vector, is_norm, normed
+from pacsym.search.logic.squares import PLACE, Vector, at_one_coordinate, is_norm, normed
 from pacsym.search.logic.steps import Rewrite, solved
 
 _MOST_VECTORS = 7
@@ -77,7 +79,7 @@ def _vectors(context: Context, goal: Node) -> tuple[Vector, ...]:
         terms = ((literal(fact.claim) or (ZERO,))[0] for fact in pool.relations)
         found += [pair[0] for t in terms if t.op == "+" and len(pair := _factors_of(t)) == 1]
     found += _as_stated(next(c for c in context.lineage() if not c.parent))
-    if pool and len(own := [v for v in found if v and v.domain is COORDINATES]) < 3:
+    if pool and len(own := {v for v in found if v and v.domain is COORDINATES}) < 3:
         found += _partners(own, [fact.claim for fact in pool.relations])
     distinct = {vector.norm: vector for vector in filter(None, found)}
     return tuple(distinct.values())[:_MOST_VECTORS]
@@ -92,7 +94,7 @@ def _as_stated(root: Context) -> tuple[Vector, ...]:
     return tuple(v for v in vectors if any(atom.op == "sum" for atom in _directions(v.value)))
 
 
-def _partners(vectors: Sequence[Vector], claims: Sequence[Node]) -> list[Vector]:
+def _partners(vectors: Iterable[Vector], claims: Sequence[Node]) -> list[Vector]:
     """The vectors that these are multiplied by in the claims."""
     own = [vector.norm for vector in vectors]
     pairs = (_factors_of((literal(claim) or (ZERO,))[0]) for claim in claims)
@@ -153,6 +155,26 @@ def _as_weighted(context: Context, vector: Vector) -> dict[str, Node]:
     return {"H": domain, "w": w, "z": nodes.abstract(i, nodes.abstract(PLACE, z))}
 
 
+def _along_a_path(context: Context, vector: Vector, term: Node) -> Iterator[Fact]:
+    """The difference of two entries, by the steps between them that the term sums over."""
+    ends = _directions(vector.value)
+    if len(ends) != 2 or vector.value not in (ends[0] - ends[1], ends[1] - ends[0]):
+        return
+    if ends[0].label != ends[1].label or any(len(end.args) != 2 for end in ends):
+        return
+    for domain in (domain for domain in domains_of(term) if domain.op == "range"):
+        m, n = domain.args
+        for first, last in permutations(end.args[0] for end in ends):
+            if last - first is n + 1 - m:
+                w = curried(2, partial(_entry, ends[0].label, first - m))
+                fact = context.cite("Cauchy-Schwarz along a path", w=w, m=m, n=n)
+                yield from filter(None, [fact])
+
+
+def _entry(name: str, lag: Node, t: Node, coordinate: Node) -> Node:
+    return nodes.symbol(name, t + lag, coordinate)
+
+
 def _cauchy_schwarz(context: Context, u: Vector, v: Vector) -> Fact | None:
     """Both bounds on the inner product, as linear relations."""
     fact = context.cite("Cauchy-Schwarz", H=u.domain, a=u.function, b=v.function)
@@ -208,6 +230,18 @@ def _projections(context: Context, vector: Vector, other: Vector) -> Iterator[Fa
             yield from filter(None, [context.having(angle).prove(goal, SETTLE)])
 
 
+def by_coordinates(context: Context, goal: Node, level: int) -> Fact | None:
+    """Sums of inner products, one coordinate at a time."""
+    term, sign = literal(goal) or (ZERO, "")
+    sums = [atom for atom in unknowns(term) if COORDINATES.label in atom.names]
+    if ">" not in sign or all(atom.args[:1] == (COORDINATES,) for atom in sums):
+        return None
+    if not (body := at_one_coordinate(term)):
+        return None
+    fact = context.by("positive", COORDINATES, nodes.abstract(PLACE, body), level=level)
+    return fact and context.having(fact).prove(goal, SETTLE)
+
+
 def by_norms(context: Context, goal: Node, level: int) -> Fact | None:
     if ">" not in (literal(goal) or (ZERO, ""))[1] or not (vectors := _vectors(context, goal)):
         return None
@@ -230,6 +264,9 @@ def _attempts(
             fact = context.cite(lemma, **values)
             if fact and (inner := context.having(fact)) is not context:
                 yield inner.prove(goal, level - 1)
+    for vector in vectors[:2]:
+        if (inner := context.having(*_along_a_path(context, vector, term))) is not context:
+            yield inner.prove(goal, level - 1)
     if sign != ">=":
         return
     for norm in filter(is_norm, own):

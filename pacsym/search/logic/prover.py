@@ -18,7 +18,7 @@ from pacsym.kernel.logic.replay import FORMAT
 from pacsym.library.wide.scripts import Line
 from pacsym.library.wide.store import Entry, entries
 from pacsym.search.hints import Hints
-from pacsym.search.logic import chance, functions, sums
+from pacsym.search.logic import chance, functions, terms
 from pacsym.search.logic.context import SETTLE, Context, OutOfSteps, Search
 from pacsym.search.logic.facts import Fact, assume, by_logic, discharge, without_witnesses, written
 from pacsym.search.logic.goals import solve
@@ -96,7 +96,7 @@ def opening(search: Search, statement: Statement) -> Context:
     context = Context(search, facts)
     # That an index is an integer is plain wherever it is needed, and would match every term.
     context = context.retiring(claim for claim in context.known if _is_about_indices(claim))
-    context = sums.with_members(chance.with_copies(context))
+    context = terms.with_members(chance.with_copies(context))
     return functions.with_flat_laws(_with_tangents(context, search.signature))
 
 

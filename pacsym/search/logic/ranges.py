@@ -83,7 +83,11 @@ def anchor(context: Context, node: Node) -> tuple[Node, Node] | None:
     atoms = [
         part for part in parts(node.args[1](x)) if part.op not in ("+", "*", "lam", "ge", "range")
     ]
-    indices = [arg for atom in atoms if atom.op in ("at", "holds") for arg in atom.args]
+    own = [atom for atom in atoms if atom.op in ("at", "holds") and x.label in atom.names]
+    slopes = {line[0] for e in own for arg in e.args if (line := linear_in(arg, x))}
+    if {ONE, -ONE} <= slopes:  # In a convolution, the family that is first by name leads.
+        own = [entry for entry in own if entry.label == min(e.label for e in own if e.args)]
+    indices = [arg for atom in own for arg in atom.args]
     indices = [arg for arg in indices if x.label in arg.names]
     arguments = [arg for atom in atoms for arg in atom.args if arg.kind == NUMBER]
     inner_ends = [part.args[1] for part in parts(node.args[1](x)) if part.op == "range"]
@@ -165,9 +169,7 @@ def choices_of_ends(context: Context, *terms: Node) -> list[tuple[tuple[Node, ..
     ]
     ranged = [node for node in ranged if node.args[0].args[0].kind == NUMBER]
     ends = [shifted_ends(context, node) for node in ranged]
-    if len(set(ends)) < 2 and all(
-        pair == node.args[0].args for pair, node in zip(ends, ranged, strict=True)
-    ):
+    if len(set(ends)) < 2 and all(anchor(context, node) in (None, (ONE, ZERO)) for node in ranged):
         nested = any(p.op == "sum" and p.loose and p.args[0].loose for t in terms for p in parts(t))
         return [((), ())] * nested
 

@@ -20,8 +20,8 @@ from pacsym.search.logic import (
     recurrences,
     selection,
     squaring,
-    sums,
     symmetry,
+    terms,
     undoing,
 )
 from pacsym.search.logic.arithmetic import antisymmetry, by_arithmetic, by_factors
@@ -396,9 +396,11 @@ TACTICS: list[tuple[int, Tactic]] = [
     (1, lending.by_lent_lemma),
     (2, _aligned),
     (2, undoing.by_inverse),
+    (2, norms.by_coordinates),
     (2, chaining.by_bound),
     (2, chaining.with_lemmas),
-    (2, sums.with_own_terms),
+    (2, terms.with_own_terms),
+    (2, terms.with_compared_sums),
     (2, symmetry.by_symmetry),
     (2, nesting.under_one_mean),
     (2, nesting.by_conditioning),

@@ -65,3 +65,23 @@ def is_norm(atom: Node) -> bool:
     """Whether its root is best left closed: it is over the coordinates, or of several sums."""
     vector = normed(atom)
     return bool(vector and (vector.domain is COORDINATES or atom.args[0].op == "+"))
+
+
+def at_one_coordinate(term: Node) -> Node | None:
+    """What is summed over the coordinates, if each monomial is linear in one such sum."""
+    total = ZERO
+    for monomial, weight in term.terms:
+        own = [factor for factor in monomial.factors if COORDINATES.label in factor.names]
+        if len(own) > 1 or any(factor.op != "sum" for factor in own):
+            return None
+        for factor in own:
+            domain, body = factor.args
+            if domain is COORDINATES:
+                inside: Node | None = body(PLACE)
+            else:
+                summand = at_one_coordinate(body.args[0])
+                inside = summand and nodes.binder("sum", domain, nodes.make("lam", "", [summand]))
+            if inside is None:
+                return None
+            total += without(monomial, factor) * inside * weight
+    return total

@@ -1,4 +1,4 @@
-"""Any sum, series, mean or integral: rules of `simplify`, and what its single terms show."""
+"""Rules of `simplify` for any sum, series, mean or integral."""
 
 from __future__ import annotations
 
@@ -7,15 +7,14 @@ from pacsym.kernel.logic.meaning import COORDINATES
 from pacsym.kernel.logic.nodes import DOMAIN, NUMBER, ONE, OUTCOMES, ZERO, Node
 from pacsym.library.wide.store import Lemma
 from pacsym.search.logic.context import SETTLE, Context
-from pacsym.search.logic.facts import TRIVIAL, Fact
+from pacsym.search.logic.equations import by_given
+from pacsym.search.logic.facts import TRIVIAL
 from pacsym.search.logic.pool import pool_for, simplified
 from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import (
     constant_part,
     entries,
     linear_in,
-    literal,
-    outer_parts,
     parts,
     quotient,
     square_root,
@@ -103,12 +102,27 @@ def exchanged(context: Context, node: Node) -> Rewrite | None:
     for factor in body.args[0].factors:
         if factor.op == "sum" and factor.args[0].kind == NUMBER and not factor.args[0].loose:
             other = factor.args[0]
-            if domain.kind == DOMAIN or (other is not domain and _rank(other) < _rank(domain)):
-                rest = nodes.make("lam", "", [without(body.args[0], factor)])
-                inside = nodes.make("lam", "", [factor.args[1]])
-                both = nodes.lam(lambda y: nodes.lam(lambda x: rest(x) * inside(x, y)))  # noqa: B023
+            rest = nodes.make("lam", "", [without(body.args[0], factor)])
+            inside = nodes.make("lam", "", [factor.args[1]])
+            both = nodes.lam(lambda y: nodes.lam(lambda x: rest(x) * inside(x, y)))  # noqa: B023
+            if domain.kind == DOMAIN or _is_better_inside(context, node, factor, both):
                 return solved(node, context.by("exchange", other, domain, both))
     return None
+
+
+def _is_better_inside(context: Context, node: Node, factor: Node, both: Node) -> bool:
+    """Whether a finite sum is to change places with the one that is a factor of its terms."""
+    domain, other = node.args[0], factor.args[0]
+    if domain is not COORDINATES:
+        if node.args[1].args[0].factors.count(factor) > 1:
+            return False
+        inner, y = context.inside(other)
+        new = [f for f in nodes.binder("sum", domain, both(y)).factors if f.op == "sum"]
+        if any(by_given(inner, total) for total in new):
+            return True
+        if other is domain and len(new) == 1:
+            return len(new[0].args[1].args[0].factors) < len(factor.args[1].args[0].factors)
+    return other is not domain and _rank(other) < _rank(domain)
 
 
 def _rank(domain: Node) -> tuple[bool, int]:
@@ -157,33 +171,3 @@ def _special_indices(body: Node, x: Node) -> list[Node]:
     lines = (linear_in(gap, x) for gap in dict.fromkeys(gaps))
     found = (-line[1] * line[0] for line in lines if line and line[0] in (ONE, -ONE))
     return [index for index in dict.fromkeys(found) if x.label not in index.names]
-
-
-def with_members(context: Context) -> Context:
-    """A sum that is given to be 1, say, is not empty."""
-    facts = []
-    for claim in context.known:
-        term, sign = literal(claim) or (ZERO, "!=")
-        atoms = outer_parts(term)
-        is_one_sum = len(atoms) == 1 and atoms[0].op == "sum" and atoms[0].args[0].kind == NUMBER
-        if is_one_sum and sign != "!=" and (domain := atoms[0].args[0]) is not COORDINATES:
-            lemma = "a sum with a value has a term"
-            facts.append(context.cite(lemma, H=domain, a=atoms[0].args[1]))
-    return context.having(*filter(None, facts))
-
-
-def with_own_terms(context: Context, goal: Node, level: int) -> Fact | None:
-    """A sum of terms that are not negative is at least the one at an index that is spoken of."""
-    if not (pool := pool_for(context, goal, SETTLE)):
-        return None
-    ground = [entry for atom in pool.atoms for entry in entries(atom) if not entry.loose]
-    sums, facts = [a for a in pool.atoms if a.op == "sum" and a.args[0].kind == NUMBER], []
-    for atom in [a for a in sums if a.args[0] is not COORDINATES][:4]:
-        domain, body = atom.args
-        indices = (arg for entry in ground if entry.label in body.names for arg in entry.args)
-        for index in list(dict.fromkeys(indices))[:3]:
-            if pool.context.prove(nodes.member(index, domain)):
-                lemma = "a term is at most the sum"
-                facts.append(pool.context.cite(lemma, H=domain, a=body, k=index))
-    inner = pool.context.having(*filter(None, facts))
-    return inner.prove(goal, level - 1) if inner is not pool.context else None

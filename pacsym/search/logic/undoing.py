@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import NUMBER, ZERO, Node
 from pacsym.search.logic.bounds import sign_of
-from pacsym.search.logic.context import SETTLE, Context
+from pacsym.search.logic.context import DEEPEST, SETTLE, Context
 from pacsym.search.logic.facts import Fact
 from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import (
@@ -81,7 +81,8 @@ def factor_by_factor(context: Context, goal: Node, level: int) -> Fact | None:
             continue
         lemma = f"factors {'below' if side > 0 else 'above'} exponentials"
         b = combined([*pieces, (share, UNIT)])
-        fact = context.cite(lemma, max(level - 1, SETTLE), H=domain, a=atom.args[1], b=b)
+        # Sample models refute a wrong guess at once, so a right one may have a level more.
+        fact = context.cite(lemma, min(level + 1, DEEPEST), H=domain, a=atom.args[1], b=b)
         if fact and (proof := context.having(fact).prove(goal, SETTLE)):
             return proof
     return None

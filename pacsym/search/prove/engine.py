@@ -138,10 +138,14 @@ class Engine:
         """0 for a finished proof alone, since a move may cost less than nothing."""
         if option.children is None:
             return max(1, option.move[0] + node.difficulty)
-        left = [c.estimate + _CIRCULAR * c.is_active for c in option.children if not c.proof]
-        if not left:
+        largest, total, is_open = -inf, 0.0, False
+        for child in option.children:
+            if not child.proof:
+                left = child.estimate + _CIRCULAR * child.is_active
+                largest, total, is_open = left if left > largest else largest, total + left, True
+        if not is_open:
             return 0
-        remaining = (1 - _PER_SIDE_GOAL) * max(left) + _PER_SIDE_GOAL * sum(left)
+        remaining = (1 - _PER_SIDE_GOAL) * largest + _PER_SIDE_GOAL * total
         return max(1, option.move[0] + 0.2 + remaining)
 
     def _best(self, node: Node) -> tuple[float, Option | None]:
@@ -149,8 +153,11 @@ class Engine:
         asking = inf
         if node.asked < len(TACTICS):
             asking = node.difficulty + (TACTICS[node.asked][0] + 0.01 if node.asked >= 0 else 0)
-        scored = [(self._worth(node, option), option) for option in node.options]
-        return min([*scored, (asking, None)], key=lambda pair: pair[0])
+        least, best = asking, None
+        for option in reversed(node.options):  # the first wins a tie
+            if (worth := self._worth(node, option)) <= least:
+                least, best = worth, option
+        return least, best
 
     def _visit(self, node: Node, depth: int) -> None:
         node.is_active, node.visits = True, node.visits + 1

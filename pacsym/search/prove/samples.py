@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from operator import add, mul, sub
 from random import Random
 
 from flint import arb, fmpq
@@ -20,7 +21,7 @@ from pacsym.kernel.numeric import numbers
 from pacsym.search.prove.isolate import Root, roots
 
 POINTS = 36
-_NAN = arb("nan")
+_NAN, _NOUGHT = arb("nan"), arb(0)
 _LONGEST_SUM = 60
 Column = list[arb]
 
@@ -31,6 +32,7 @@ class Cloud:
         self._monomials: dict[Monomial, Column] = {}
         self._atoms: dict[Atom, Column] = {}
         self._polys: dict[Poly, Column] = {}
+        self._signs: dict[Poly, set[int]] = {}
 
     def with_column(self, name: str, column: Column) -> Cloud:
         cloud = Cloud({**self.columns, name: column}, self.size)
@@ -68,8 +70,10 @@ class Cloud:
 
     def signs(self, poly: Poly) -> set[int]:
         """The signs seen. 0 stands for a value too small to tell."""
-        values = self.values(poly)
-        return {1 if v > 0 else -1 if v < 0 else 0 for v in values if v.is_finite()}
+        if poly not in self._signs:
+            finite = filter(arb.is_finite, self.values(poly))
+            self._signs[poly] = {1 if v > _NOUGHT else -1 if v < _NOUGHT else 0 for v in finite}
+        return self._signs[poly]
 
     def side(self, poly: Poly) -> int:
         """1 if the term was never negative, -1 if it was never positive, and otherwise 0."""
@@ -82,15 +86,16 @@ class Cloud:
             return any(v != 0 for v in values)
         if sign == "!=":
             return any(v == 0 for v in values)
-        return any(v <= 0 for v in values) if sign == ">" else any(v < 0 for v in values)
+        return any(map(_NOUGHT.__ge__ if sign == ">" else _NOUGHT.__gt__, values))
 
     def values(self, poly: Poly) -> Column:
         if poly not in self._polys:
             total = [arb(poly.constant)] * self.size
             for monomial, c in poly.terms.items():
                 if monomial:
-                    scale, column = arb(c), self._monomial(monomial)
-                    total = [t + scale * v for t, v in zip(total, column, strict=True)]
+                    column = self._monomial(monomial)
+                    scaled = column if abs(c) == 1 else map(arb(abs(c)).__mul__, column)
+                    total = list(map(add if c > 0 else sub, total, scaled))
             self._polys[poly] = total
         return self._polys[poly]
 
@@ -98,8 +103,7 @@ class Cloud:
         if monomial not in self._monomials:
             (atom, q), rest = monomial[0], monomial[1:]
             if rest:
-                pairs = zip(self._monomial(monomial[:1]), self._monomial(rest), strict=True)
-                column = [a * b for a, b in pairs]
+                column = list(map(mul, self._monomial(monomial[:1]), self._monomial(rest)))
             elif q == 1:
                 column = self._atom(atom)
             else:

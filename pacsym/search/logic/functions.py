@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial, reduce
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from pacsym.kernel.language.terms import Var
 from pacsym.kernel.logic import nodes
@@ -23,6 +23,8 @@ from pacsym.search.logic.shapes import (
     outer_parts,
     positive,
     size,
+    unknowns,
+    without,
 )
 from pacsym.search.logic.steps import by_cases, specialised, split
 
@@ -121,6 +123,21 @@ def at_the_mean(context: Context, goal: Node, level: int) -> Fact | None:
             if inner is not context and (fact := inner.prove(goal, level - 1)):
                 return fact
     return None
+
+
+def by_jensen(context: Context, goal: Node, level: int) -> Fact | None:
+    """Jensen's inequality, for each finite sum of a convex function's values."""
+    facts = []
+    sums = [a for a in unknowns(goal) if a.op == "sum" and a.args[0].kind == nodes.NUMBER]
+    for (name, way), (domain, body) in product(_bent(context), (atom.args for atom in sums)):
+        i = context.inside(domain)[1]
+        for call in (factor for factor in body(i).factors if factor.label == name):
+            w, x = (nodes.abstract(i, t) for t in (without(body(i), call), call.args[0]))
+            lemma = f"Jensen's inequality for a {'convex' if way > 0 else 'concave'} function"
+            f = nodes.lam(partial(nodes.symbol, name))
+            facts.append(context.cite(lemma, SETTLE, H=domain, f=f, w=w, x=x))
+    inner = context.having(*filter(None, facts))
+    return inner.prove(goal, level - 1) if inner is not context else None
 
 
 def by_chords(context: Context, goal: Node, level: int) -> Fact | None:

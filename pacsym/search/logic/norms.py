@@ -275,11 +275,13 @@ def _attempts(
             lemma = law("b - a*x >= 0", "x*(b - a*x) >= 0", "x >= 0", "b >= 0")
             if (inner := context.having(*angles)) is not context:
                 yield inner.cite(lemma, SETTLE, x=norm, a=-line[0], b=line[1])
-    yield _by_squares(context, term, level) if any(map(is_norm, own)) else None
 
 
-def _by_squares(context: Context, term: Node, level: int) -> Fact | None:
+def by_squares(context: Context, goal: Node, level: int) -> Fact | None:
     """Square both sides, if no norm is left."""
+    term, sign = literal(goal) or (ZERO, "")
+    if sign != ">=" or not any(map(is_norm, outer_parts(goal))):
+        return None
     larger = nodes.collect(pair for pair in term.terms if pair[1] > 0)
     roots = nodes.collect(pair for pair in term.terms if any(map(is_norm, pair[0].factors)))
     for y in dict.fromkeys((larger, term - roots, roots)):

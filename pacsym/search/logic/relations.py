@@ -387,9 +387,11 @@ BY_SHAPE: list[Tactic] = [
     functions.by_chords,
     functions.by_conditions,
     functions.at_the_mean,
+    functions.by_jensen,
     _by_named_inequalities,
     undoing.factor_by_factor,
     induction.along_a_recurrence,
+    norms.by_squares,
 ]
 # Each with the least level at which it is tried.
 TACTICS: list[tuple[int, Tactic]] = [

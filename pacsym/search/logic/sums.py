@@ -8,7 +8,7 @@ from pacsym.kernel.logic.nodes import DOMAIN, NUMBER, ONE, OUTCOMES, ZERO, Node
 from pacsym.library.wide.store import Lemma
 from pacsym.search.logic.context import SETTLE, Context
 from pacsym.search.logic.equations import by_given
-from pacsym.search.logic.facts import TRIVIAL
+from pacsym.search.logic.facts import TRIVIAL, Fact
 from pacsym.search.logic.pool import pool_for, simplified
 from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import (
@@ -16,11 +16,15 @@ from pacsym.search.logic.shapes import (
     entries,
     linear_in,
     parts,
+    positive,
     quotient,
     square_root,
     without,
 )
-from pacsym.search.logic.steps import Rewrite, equation, solved, within
+from pacsym.search.logic.steps import Rewrite, by_cases, equation, solved, within
+
+# The domains of means and of inner products.
+_TOTALS = ((OUTCOMES,), (COORDINATES,))
 
 
 def pieces(body: Node) -> list[list[Node]]:
@@ -139,6 +143,8 @@ def one_apart(context: Context, node: Node) -> Rewrite | None:
         if context.prove(nodes.member(index, domain)):
             elsewhere = inner.supposing(~nodes.zero(x - index))
             new, fact = _off_the_diagonal(elsewhere, body)
+            if new is body and domain.op == "range" and body.op != "+":
+                new, fact = _on_both_sides(elsewhere, body, x - index)
             if new is not body and not fact.witnesses:
                 known = context.having(inner.leave(elsewhere.leave(fact, nodes.zero(body - new))))
                 values = {"H": domain, "a": node.args[1], "b": nodes.abstract(x, new), "k": index}
@@ -149,13 +155,28 @@ def one_apart(context: Context, node: Node) -> Rewrite | None:
 def _off_the_diagonal(context: Context, body: Node) -> Rewrite:
     """An equation that is given only for different indices is no rule of `simplify`."""
     found = context.simplify(body)
-    for mean in (f for f in body.factors if found[0] is body and f.args[:1] == (OUTCOMES,)):
+    for mean in (f for f in body.factors if found[0] is body and f.args[:1] in _TOTALS):
         pool = pool_for(context, nodes.nonnegative(mean), SETTLE)
         for fact in pool.relations if pool else ():
             if value := solved(mean, simplified(context, fact) if fact.claim.op == "eq" else None):
                 rest = without(body, mean)
                 return equation(body, rest * value[0], (rest, mean - value[0], value[1]))
     return found
+
+
+def _on_both_sides(context: Context, term: Node, gap: Node) -> Rewrite:
+    """The givens may speak only of pairs in order, and that is enough if the term is symmetric."""
+    sides = [positive(gap), positive(-gap)]
+    new = _off_the_diagonal(context.supposing(sides[0]), term)[0]
+    if new is term or not (covered := context.prove(sides[0] | sides[1])):
+        return term, TRIVIAL
+
+    def in_case(inner: Context) -> Fact | None:
+        found, fact = _off_the_diagonal(inner, term)
+        return fact if found is new else None
+
+    fact = by_cases(context, nodes.zero(term - new), sides, in_case, covered)
+    return (new, fact) if fact else (term, TRIVIAL)
 
 
 def _special_indices(body: Node, x: Node) -> list[Node]:

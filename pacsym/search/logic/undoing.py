@@ -56,11 +56,14 @@ def by_inverse(context: Context, goal: Node, level: int) -> Fact | None:
             lemma = law(f"t {sign} 0", f"x*t {sign} 0", "x > 0")
             if atom not in (f for monomial, _ in cleared.terms for f in monomial.factors):
                 fact = context.cite(lemma, level, t=term, x=x)
+        elif atom.op == y.op == "pow" and atom.args[1] is y.args[1]:
+            low, high = (x, y.args[0])[::side]
+            lemma = law("x^p <= y^p", "0 <= x <= y", "p > 0")
+            fact = context.cite(lemma, level, x=low, y=high, p=y.args[1])
         elif atom.op == "abs" and side > 0:
             fact = split(context, goal, nodes.nonnegative(x), level)
-        elif ((atom.op, side) in _INVERSES and not is_norm(atom) and y.op != "+") or y is ZERO:
-            texts = _INVERSES.get((atom.op, side))
-            fact = (texts and context.cite(law(*texts), max(level - 1, SETTLE), x=x, y=y)) or None
+        elif (texts := _INVERSES.get((atom.op, side))) and not is_norm(atom):
+            fact = context.cite(law(*texts), max(level - 1, SETTLE), x=x, y=y)
         if fact and (proof := context.having(fact).prove(goal, SETTLE)):
             return proof
     return None

@@ -290,7 +290,15 @@ class Derivation(Lines):
         return Step(sign, line, draft.reason, draft.standing, tuple(condition), *evidence)
 
     def _loans(self, using: Sequence[object]) -> list[object]:
-        return [item._loan("using=") if isinstance(item, Derivation) else item for item in using]
+        is_scalar = self._first.is_scalar
+        return [
+            item._lender(is_scalar)._loan("using=") if isinstance(item, Derivation) else item
+            for item in using
+        ]
+
+    def _lender(self, to_scalar_chain: bool) -> Derivation:
+        """The derivation that stands for this one in another's `using=`."""
+        return self
 
     def _loan(self, where: str) -> Loan:
         if not self._conclusion.is_reached:

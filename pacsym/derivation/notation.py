@@ -33,7 +33,7 @@ from pacsym.kernel.language.terms import (
 )
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.normaliser import Normaliser
-from pacsym.syntax.declared import AnyLine, Declared, mapped, terms_of
+from pacsym.syntax.declared import AnyLine, Declared, is_declaration, mapped, terms_of
 from pacsym.syntax.latex.names import name_to_latex
 from pacsym.syntax.latex.printer import Label, to_latex
 from pacsym.syntax.plain import to_plain
@@ -87,7 +87,7 @@ class Notation:
         lines, formulas, names = read_together(everything, given, integers, self.syntax, known)
         self.texts += tuple(item for item in items if isinstance(item, str))
         self.texts += tuple(g for g in given if isinstance(g, str) and not g.isascii())
-        declared = Declared.of(formulas)
+        declared = Declared.of([*formulas, *filter(is_declaration, lines[: len(items)])])
         hidden = [self._hide_calls(line, declared) for line in lines[: len(items)]]
         return hidden, tuple(self._hide_calls(f, declared) for f in formulas), names
 

@@ -20,7 +20,9 @@ from pacsym.library.wide.scripts import Line
 from pacsym.search.logic.context import DEEPEST, SETTLE, Context, OutOfSteps
 from pacsym.search.logic.facts import Fact, by_logic
 from pacsym.search.logic.induction import base_and_step, inducted
+from pacsym.search.logic.instances import pattern_of
 from pacsym.search.logic.scalars import named
+from pacsym.search.logic.shapes import entries as entries_in
 from pacsym.search.logic.shapes import is_disjunction, is_existential, size
 from pacsym.search.logic.steps import exhibited, specialised
 
@@ -111,7 +113,7 @@ class Follower:
             if not fact:
                 raise Stuck(claim, line, context)
             facts.append(fact)
-            context = context.having(fact)
+            context = without_index_facts(context.having(fact))
         return Fact("logic", [goal, goal], facts, goal)
 
     def follow(
@@ -342,3 +344,21 @@ def given_that(goal: Node, case: Node) -> Node:
     return (
         ~given_that(goal.args[0], case) if goal.op == "not" and goal.args[0].op == "and" else goal
     )
+
+
+def without_index_facts(context: Context) -> Context:
+    """That an index is an integer is plain wherever it is needed, and would match every term."""
+    universals = (fact.claim for fact in context.facts if fact.claim.op == "all")
+    idle = list(filter(_is_about_indices, universals))
+    return context.retiring(idle) if idle else context
+
+
+def _is_about_indices(claim: Node) -> bool:
+    if claim.op == "all":
+        variables, body, _ = pattern_of(claim)
+        return all(domain.op != "interval" for _, domain in variables) and _is_about_indices(body)
+    if claim.op == "and":
+        return all(map(_is_about_indices, claim.args))
+    if is_disjunction(claim):
+        return any(_is_about_indices(~case) for case in claim.args[0].args)
+    return claim.op == "integer" and not any(entries_in(claim))

@@ -22,12 +22,10 @@ from pacsym.search.logic import chance, functions, terms
 from pacsym.search.logic.context import SETTLE, Context, OutOfSteps, Search
 from pacsym.search.logic.facts import Fact, assume, by_logic, discharge, without_witnesses, written
 from pacsym.search.logic.goals import solve
-from pacsym.search.logic.instances import pattern_of
 from pacsym.search.logic.lemmas import always
 from pacsym.search.logic.lending import library_with, with_theorems
-from pacsym.search.logic.outlines import Follower, Reader, Stuck
+from pacsym.search.logic.outlines import Follower, Reader, Stuck, without_index_facts
 from pacsym.search.logic.parameters import with_signs
-from pacsym.search.logic.shapes import entries as entries_in
 from pacsym.search.logic.simplify import simplify
 from pacsym.search.logic.sticking import shown
 from pacsym.search.logic.theorems import from_theorems
@@ -93,17 +91,9 @@ def new_search(
 def opening(search: Search, statement: Statement) -> Context:
     givens = nodes.conjunction(hypotheses(search.signature, statement.integers))
     facts = list(map(assume, givens.conjuncts))
-    context = Context(search, facts)
-    # That an index is an integer is plain wherever it is needed, and would match every term.
-    context = context.retiring(claim for claim in context.known if _is_about_indices(claim))
+    context = without_index_facts(Context(search, facts))
     context = terms.with_members(chance.with_copies(context))
     return functions.with_flat_laws(_with_tangents(context, search.signature))
-
-
-def _is_about_indices(claim: Node) -> bool:
-    variables, body, _ = pattern_of(claim)
-    is_ranged = bool(variables) and all(domain.op != "interval" for _, domain in variables)
-    return is_ranged and body.op == "integer" and not any(entries_in(body))
 
 
 def _with_tangents(context: Context, names: Signature) -> Context:

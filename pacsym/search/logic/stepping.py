@@ -30,7 +30,7 @@ from pacsym.search.logic.facts import (
     without_witnesses,
 )
 from pacsym.search.logic.lending import lent, values_in
-from pacsym.search.logic.outlines import Stuck, given_that
+from pacsym.search.logic.outlines import Stuck, given_that, without_index_facts
 from pacsym.search.logic.prover import opening
 from pacsym.search.logic.shapes import is_disjunction, is_existential, size
 from pacsym.search.logic.steps import exhibited, specialised
@@ -83,7 +83,7 @@ class Stepper:
             getattr(self, f"_{move.word}")(move, self.frames[-1])
 
     def gap(self, context: Context, goal: Node) -> Fact:
-        return self.fill(context, self.frames[-1].scope, goal, self.place)
+        return self.fill(without_index_facts(context), self.frames[-1].scope, goal, self.place)
 
     def _kept(self, fact: Fact) -> Fact:
         return fact if self.is_whole else assume(fact.claim)
@@ -95,7 +95,7 @@ class Stepper:
 
     def _known(self, top: Frame) -> Context:
         """A chain's steps serve the other lines, but would only distract its later steps."""
-        return top.context.having(*top.links)
+        return without_index_facts(top.context.having(*top.links))
 
     def _push(self, context: Context, scope: Scope, goal: Node | None, **ways: object) -> None:
         self.frames.append(Frame(self.place, context, scope, goal, **ways))  # type: ignore[arg-type]
@@ -155,7 +155,7 @@ class Stepper:
         claims = top.scope.everywhere(lambda scope: scope.value(move.terms[0])).conjuncts
         if not top.context.known.keys() >= set(claims):
             raise InputError("only what is known can be forgotten: write it as it was stated")
-        top.context = top.context.retiring(claims)
+        top.context = top.context.forgetting(claims)
 
     # Lines that hold until the end of their block.
 

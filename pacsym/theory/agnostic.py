@@ -20,6 +20,7 @@ from pacsym.theory.distribution import Distribution, DistributionLike, as_distri
 from pacsym.theory.enumeration import refuse_explosion
 from pacsym.theory.exact import as_set, proportion, rational
 from pacsym.theory.hoeffding import tail_bound
+from pacsym.theory.library import from_library
 from pacsym.theory.parameters import Parameter, count, instantiate, probability
 
 __all__ = [
@@ -125,19 +126,8 @@ def excess_derivation() -> Derivation:
 
 
 def derivation() -> Derivation:
-    """The sample size suffices. The probability steps are cited, and the algebra is proved."""
-    given = ["0 < eps < 1", "0 < delta < 1", "C >= 1", "m >= 2*log(2*C/delta)/eps^2"]
-    quantities = {
-        "failure": r"\Pr[\text{failure}]",
-        "misled": r"\Pr[\text{some estimate is over } \varepsilon/2 \text{ off}]",
-    }
-    return (
-        Derivation("failure", given, quantities=quantities)
-        .cited("<=", "misled", "otherwise the minimiser is within `eps` of OPT")
-        .cited("<=", "2*C*exp(-2*m*(eps/2)^2)", "union bound; Hoeffding's inequality on each side")
-        .step("<=", "2*C*exp(-log(2*C/delta))", "the bound on `m`")
-        .step("=", "delta", "cancel")
-    )
+    """From `sample_size` on, the minimiser misses OPT + eps with probability at most delta."""
+    return from_library("agnostic learning of a finite class")
 
 
 def _on_examples(examples: DistributionLike) -> Distribution:

@@ -13,6 +13,8 @@ from pacsym.theory import parameters as symbols
 from pacsym.theory.concepts import Concept, FiniteClass, cube
 from pacsym.theory.enumeration import refuse_explosion
 from pacsym.theory.exact import whole
+from pacsym.theory.finite_class import LEARNING
+from pacsym.theory.library import Theorem
 from pacsym.theory.parameters import Parameter, probability
 
 __all__ = [
@@ -96,15 +98,15 @@ def sample_size(
 
 
 def derivation() -> Derivation:
-    """The sample size suffices for 1-decision lists. The count and the union bound are cited."""
-    given = [*_GIVEN, "n >= 1", "m >= (n*log(4*n) + log(2/delta))/eps"]
-    return _union_bound(given, "2*(4*n)^n", "`n` rules of `4*n` kinds, and a default")
+    """The sample size suffices for a class of at most 2*(4*n)^n hypotheses, as the lists are."""
+    given = ["n >= 1", "m >= (n*log(4*n) + log(2/delta))/eps"]
+    return _from_count("decision lists", given, "2*(4*n)^n")
 
 
 def long_terms_derivation() -> Derivation:
     """The same for k-decision lists, whose rules choose among t terms."""
-    given = [*_GIVEN, "t >= 1", "m >= (t*log(2*t) + log(1/delta))/eps"]
-    return _union_bound(given, "(2*t)^t", "`t` rules of `2*t` kinds")
+    given = ["t >= 1", "m >= (t*log(2*t) + log(1/delta))/eps"]
+    return _from_count("decision lists with long terms", given, "(2*t)^t")
 
 
 def lower_count_derivation() -> Derivation:
@@ -116,12 +118,14 @@ def lower_count_derivation() -> Derivation:
     )
 
 
-def _union_bound(given: list[str], bound: str, reason: str) -> Derivation:
+def _from_count(name: str, given: list[str], lists: str) -> Derivation:
+    given = [*LEARNING, *_GIVEN, f"card(H) <= {lists}", *given]
     return (
-        Derivation("failure", given, quantities=_QUANTITIES)
-        .cited("<=", "lists*(1 - eps)^m", "union bound over the bad lists")
-        .cited("<=", f"{bound}*(1 - eps)^m", reason)
-        .step("<=", f"{bound}*exp(-eps*m)", "`1 - eps <= exp(-eps)`")
+        Theorem(name, "Pr[any(fools(h) for h in H)]", given, ["m"])
+        .have("m >= 1", "it is a positive whole number")
+        .use("a bad hypothesis seldom survives")
+        .step("<", "card(H)*exp(-eps*m)", "the line above")
+        .step("<=", f"{lists}*exp(-eps*m)", "the count")
         .step("<=", "delta", "the bound on `m`")
     )
 

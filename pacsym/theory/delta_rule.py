@@ -10,6 +10,7 @@ import sympy
 
 from pacsym.derivation import Derivation
 from pacsym.theory import parameters as symbols
+from pacsym.theory.library import from_library
 from pacsym.theory.parameters import Parameter, parameter
 
 __all__ = ["derivation", "length_derivation", "mistake_bound", "progress_derivation", "step_bound"]
@@ -59,12 +60,5 @@ def length_derivation() -> Derivation:
 
 
 def derivation() -> Derivation:
-    """The bound on the number u of updates. The inductions and Cauchy-Schwarz are cited."""
-    return (
-        Derivation("u", ["u >= 1", "alpha > 0", "beta > 0"], quantities=_QUANTITIES)
-        .step("=", "(u*beta)^2/(u*beta^2)", "multiply above and below")
-        .cited("<=", "inner^2/(u*beta^2)", "induction: each update gains `beta`")
-        .cited("<=", "W^2*length^2/(u*beta^2)", "Cauchy-Schwarz")
-        .cited("<=", "W^2*(u*alpha)/(u*beta^2)", "induction: each update adds at most `alpha`")
-        .step("=", "alpha*W^2/beta^2", "cancel `u`")
-    )
+    """The bound on the number M of updates, where u is a separator."""
+    return from_library("convergence of the delta rule")

@@ -1,4 +1,6 @@
-"""The double-sample lemma: P(Q) <= 2*P(J) <= 2*growth(2*m)*2^(-eps*m/2) for m >= 2/eps.
+"""The double-sample lemma: P(Q) <= 2*P(J) <= 2*growth(2*m)*2^(-eps*m/2) for m >= 8/eps.
+
+The slides ask only for m >= 2/eps, which needs a fact about the binomial's median that is cited.
 
 Q is the event that m points miss a heavy set of the class. J is the event that they miss a heavy
 set which m further points hit at least eps*m/2 times. The slides print the first inequality as
@@ -10,13 +12,14 @@ from fractions import Fraction
 
 import sympy
 
-from pacsym.checking import check
 from pacsym.derivation import Derivation
+from pacsym.library.wide.store import entries
 from pacsym.theory import parameters as symbols
 from pacsym.theory.concepts.reading import ClassLike
 from pacsym.theory.distribution import DistributionLike, as_distribution, total
 from pacsym.theory.enumeration import refuse_explosion
 from pacsym.theory.exact import proportion, whole
+from pacsym.theory.library import Theorem
 from pacsym.theory.parameters import Parameter, count, instantiate, parameter, probability
 from pacsym.theory.transversal import heavy_sets
 
@@ -78,12 +81,15 @@ def probability_of_j(
 
 
 def chebyshev_derivation() -> Derivation:
-    """For m >= 8/eps, the chance of too few hits on a set of probability p > eps is below 1/2."""
-    quantities = {"few": r"\Pr[Y < \varepsilon m/2]"}
+    """For m >= 8/eps, a count Y with a binomial's mean and variance is seldom below eps*m/2."""
+    hits = ["random Y", "0 <= Y <= m", "E[(Y - m*p)^2] == m*p*(1 - p)"]
+    given = [*hits, "0 < eps < p <= 1", "m >= 8/eps"]
     return (
-        Derivation("few", ["0 < eps < p <= 1", "m >= 8/eps"], quantities=quantities)
-        .cited("<=", "m*p*(1-p)/(m*p/2)^2", "Chebyshev: the count Y is over `m*p/2` from its mean")
-        .step("=", "4*(1-p)/(m*p)", "cancel")
+        Theorem("a typical second sample", "Pr[Y < eps*m/2]", given)
+        .have("m > 0")
+        .use("Chebyshev's inequality", "X = Y - m*p; t = m*p/2")
+        .step("<=", "Pr[abs(Y - m*p) >= m*p/2]", "`p > eps`")
+        .step("<=", "4*(1-p)/(m*p)", "Chebyshev's inequality")
         .step("<", "4/(eps*m)", "`p > eps`")
         .step("<=", "1/2", "`m >= 8/eps`")
     )
@@ -110,17 +116,13 @@ def shuffle_derivation() -> Derivation:
 
 
 def derivation() -> Derivation:
-    """The lemma. Its two probability steps are cited, and the algebra is proved."""
-    quantities = {"Q": r"\Pr[Q]", "J": r"\Pr[J]", "regions": r"\Pi_R"}
-    given = ["0 < eps < 1", "m >= 2/eps", "regions(2*m) >= 1"]
-    halving = check("binomial(m, l)/binomial(2*m, l) <= 2^(-l)", "0 <= l <= m", "m, l", timeout=60)
+    """The lemma, for a finite class with at most G labellings of the 2*m points, and m >= 8/eps."""
+    first, second = (entries()[name].statement for name in ("symmetrisation", "permutation bound"))
+    q, twice_j = first.claim.terms
     return (
-        Derivation("Q", given, ["m"], quantities=quantities)
-        .cited("<=", "2*J", "a second sample hits a missed set often, at least half the time")
-        .cited(
-            "<=",
-            "2*regions(2*m)*binomial(m, ceil(eps*m/2))/binomial(2*m, ceil(eps*m/2))",
-            "shuffle the double sample; union bound over its labellings",
-        )
-        .step("<=", "2*regions(2*m)*2^(-eps*m/2)", "the chance of one set", using=[halving])
+        Theorem("double-sample lemma", q, [*second.given, "m >= 8/eps"], ["m"])
+        .use("symmetrisation")
+        .use("permutation bound")
+        .step("<=", twice_j, "the first line")
+        .step("<=", "2*G*2^(-eps*m/2)", "the second")
     )

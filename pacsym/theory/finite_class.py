@@ -14,10 +14,22 @@ import sympy
 from pacsym.derivation import Derivation
 from pacsym.solving import solve
 from pacsym.theory import parameters as symbols
+from pacsym.theory.library import from_library
 from pacsym.theory.parameters import Parameter, count, instantiate, probability
 
-__all__ = ["derivation", "failure_bound", "sample_size", "sharp_sample_size"]
+__all__ = ["LEARNING", "derivation", "failure_bound", "sample_size", "sharp_sample_size"]
 
+# The givens of a theorem about a consistent learner. The examples X[i] are independent copies of
+# Z, and a hypothesis fools the learner if it is bad and yet fits the first m of them.
+LEARNING = (
+    "random X, Z",
+    "iid X ~ Z",
+    "nonempty H",
+    "function loss",
+    "all(loss(h, z) == 0 or loss(h, z) == 1 for h in H for z in Reals)",
+    "let err[h] = E[loss(h, Z)]",
+    "let fools(h) = err[h] > eps and all(loss(h, X[i]) == 0 for i in 1..m)",
+)
 _GIVEN = ("C >= 1", "0 < eps < 1", "0 < delta < 1")
 _UNION_BOUND = "C*(1 - eps)^m"
 _RELAXED = "C*exp(-eps*m)"
@@ -59,13 +71,7 @@ def sharp_sample_size(
 
 def derivation() -> Derivation:
     """From `sample_size` on, a consistent learner fails with probability below delta."""
-    given = [*_GIVEN, symbols.m >= sample_size()]
-    return (
-        Derivation("failure", given, quantities={"failure": r"\Pr[\text{failure}]"})
-        .cited("<=", _UNION_BOUND, "independent examples, and the union bound")
-        .step("<", _RELAXED, "`1 - eps < exp(-eps)`", condition="m > 0")
-        .step("<=", "delta", "the choice of `m`")
-    )
+    return from_library("finite class bound")
 
 
 def _solved(bound: str, C: Parameter, eps: Parameter, delta: Parameter) -> sympy.Expr:

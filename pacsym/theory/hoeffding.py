@@ -4,6 +4,7 @@ import sympy
 
 from pacsym.derivation import Derivation
 from pacsym.theory import parameters as symbols
+from pacsym.theory.library import from_library
 from pacsym.theory.parameters import Parameter, count, parameter
 
 __all__ = ["chord_derivation", "derivation", "lemma_derivation", "tail_bound"]
@@ -28,25 +29,10 @@ def chord_derivation() -> Derivation:
 
 
 def lemma_derivation() -> Derivation:
-    """Hoeffding's lemma: for X in [0, 1] with mean p, E exp(s*(X - p)) <= exp(s^2/8)."""
-    return (
-        Derivation("moment", ["0 <= p <= 1"], quantities={"moment": r"\mathbb{E}\,e^{s(X-p)}"})
-        .cited("<=", "exp(-s*p)*(1 - p + p*exp(s))", "take expectations under the chord")
-        .step("=", "exp(log(1 - p + p*exp(s)) - s*p)", "move into the exponent")
-        .step("<=", "exp(s^2/8)", "the exponent's second derivative is at most `1/4`")
-    )
+    """Hoeffding's lemma, for a random variable between a and b."""
+    return from_library("Hoeffding's lemma")
 
 
 def derivation() -> Derivation:
-    """Hoeffding's inequality, by Chernoff's method at the best rate, s = 4*t."""
-    given = ["0 <= p <= 1", "t >= 0", "m >= 1"]
-    return (
-        Derivation("tail", given, quantities={"tail": r"\Pr[\bar X - p \ge t]"})
-        .cited(
-            "<=",
-            "exp(-4*m*t^2)*exp(m*(log(1 - p + p*exp(4*t)) - 4*t*p))",
-            "Markov's inequality at `s = 4*t`, independence, and the chord",
-        )
-        .step("<=", "exp(-4*m*t^2)*exp(m*(4*t)^2/8)", "Hoeffding's lemma")
-        .step("=", "exp(-2*m*t^2)", "collect the exponents")
-    )
+    """Hoeffding's inequality, for a sum of independent variables, each with its own range."""
+    return from_library("Hoeffding's inequality")

@@ -11,6 +11,7 @@ from pacsym.derivation import Derivation
 from pacsym.theory import parameters as symbols
 from pacsym.theory.concepts import cube
 from pacsym.theory.exact import whole
+from pacsym.theory.library import Theorem
 from pacsym.theory.parameters import Parameter, count, instantiate
 
 __all__ = ["alternating_list", "comparison", "derivation", "doubling_derivation", "lower_bound"]
@@ -57,13 +58,14 @@ def doubling_derivation() -> Derivation:
 
 
 def derivation() -> Derivation:
-    """The bound for `comparison`, with numbers of h >= 1 bits. The induction is cited."""
-    given = ["h >= 1", "2*h <= n <= 2*h + 1"]
+    """The bound for `comparison`, where w and -v are the weights of two numbers of h >= 1 bits."""
+    doubling = [f"all({x}[k] >= 1 + sum({x}[j] for j in 1..k-1) for k in 1..h)" for x in "wv"]
+    total = "sum(w[k] for k in 1..h) + sum(v[k] for k in 1..h)"
     return (
-        Derivation(
-            "total", given, quantities={"total": r"\sum_k \lvert w_k\rvert + \lvert t\rvert"}
-        )
-        .cited(">=", "2*(2^h - 1)", "induction on the bits of each number")
+        Theorem("integer weights", total, ["h >= 1", "2*h <= n <= 2*h + 1", *doubling], ["h"])
+        .use("weights that double", "n = h")
+        .use("weights that double", "n = h; w[k] = v[k]")
+        .step(">=", "2*(2^h - 1)", "add the two")
         .step(">=", "2^h", "`2^h >= 2`")
         .step(">=", "2^((n - 2)/2)", "`n <= 2*h + 1`")
     )

@@ -19,6 +19,7 @@ from pacsym.theory.concepts.reading import ClassLike, as_finite
 from pacsym.theory.distribution import Distribution
 from pacsym.theory.enumeration import LIMIT, refuse_power
 from pacsym.theory.exact import proportion, whole
+from pacsym.theory.library import from_library
 from pacsym.theory.parameters import Parameter, count, instantiate, probability
 
 __all__ = [
@@ -133,32 +134,13 @@ def least_average_error(d: Parameter = symbols.d, m: Parameter = symbols.m) -> s
 
 
 def confidence_derivation() -> Derivation:
-    """With fewer examples than the first term, some target fails with probability above delta."""
-    given = ["0 < eps < 1", "0 < delta < 1", "0 <= m < (1-eps)/eps*log(1/delta)"]
-    return (
-        Derivation("failure", given, quantities={"failure": r"\Pr[\text{failure}]"})
-        .cited(">=", "(1-eps)^m", "if the rare point is never drawn, one of two targets is lost")
-        .step("=", "exp(-m*log(1 + eps/(1-eps)))", "`1/(1-eps) = 1 + eps/(1-eps)`")
-        .step(">=", "exp(-m*eps/(1-eps))", "`log(1+x) <= x`")
-        .step(">", "delta", "the bound on `m`")
-    )
+    """With fewer examples than the first term, the rare point is missed more often than delta."""
+    return from_library("lower bound from confidence")
 
 
 def dimension_derivation() -> Derivation:
     """A learner that fails with probability at most delta has m at least the second term."""
-    given = ["0 < eps < 1", "0 <= failure <= delta", "d >= 1", "m >= 0"]
-    quantities = {"failure": r"\Pr[\text{failure}]", "mean": r"\mathbb{E}[\text{error}]"}
-    return (
-        Derivation("m", given, quantities=quantities)
-        .step("=", "d*(1 - 2*(d-m)/(2*d))", "rearrange")
-        .cited(">=", "d*(1 - 2*mean)", "`d-m` points go unseen, each wrong for half of the targets")
-        .cited(
-            ">=",
-            "d*(1 - 2*(eps*(1-failure) + failure))",
-            "the error is at most `eps` on success, and at most 1 on failure",
-        )
-        .step(">=", "d*(1 - 2*(eps*(1-delta) + delta))", "failure has probability at most `delta`")
-    )
+    return from_library("lower bound from dimension")
 
 
 def _confusable_pair(concepts: FiniteClass) -> tuple[Concept, Concept] | None:

@@ -11,11 +11,13 @@ import sympy
 
 from pacsym.derivation import Derivation
 from pacsym.kernel.errors import InputError
+from pacsym.library.wide.store import entries
 from pacsym.solving import least_integer
-from pacsym.theory import constant, double_sample, lower_bounds, sauer
+from pacsym.theory import double_sample, sauer
 from pacsym.theory import parameters as symbols
 from pacsym.theory.constant import sample_size
 from pacsym.theory.exact import proportion, whole
+from pacsym.theory.library import Theorem, from_library
 from pacsym.theory.parameters import Parameter, count
 
 __all__ = [
@@ -62,46 +64,17 @@ def least_sample_size(d: int, eps: object, delta: object, growth: str = "sum") -
 
 
 def derivation() -> Derivation:
-    """The upper bound, assembled from its lemmas. Its `rests_on` lists all that is cited."""
-    given = [
-        "0 < eps < 1",
-        "0 < delta < 1",
-        "d >= 1",
-        "regions(2*m) >= 1",
-        "m >= max(4/eps*log2(2/delta), 8*d/eps*log2(12.611/eps))",
-    ]
-    quantities = {
-        "failure": r"\Pr[\text{failure}]",
-        "Q": r"\Pr[Q]",
-        "regions": r"\Pi_R",
-        "growth": r"\Pi_H",
-    }
-    return (
-        Derivation("failure", given, ["m", "d"], quantities=quantities)
-        .cited("<=", "Q", "the sample misses a heavy error region; the class is well-behaved")
-        .step(
-            "<=",
-            "2*regions(2*m)*2^(-eps*m/2)",
-            "double-sample lemma",
-            using=[double_sample.derivation()],
-        )
-        .cited("=", "2*growth(2*m)*2^(-eps*m/2)", "symmetric difference keeps the growth function")
-        .cited("<=", "2*sum(binomial(2*m, i), i, 0, d)*2^(-eps*m/2)", "Sauer's lemma")
-        .step("<=", "2*(2*e*m/d)^d*2^(-eps*m/2)", "the sum's bound", condition="2*m >= d")
-        .step("<=", "delta", "the lemma with 12.611", using=[constant.derivation()])
-    )
+    """The upper bound, for a finite class of any size."""
+    return from_library("main theorem of PAC learning")
 
 
 def necessity_derivation() -> Derivation:
     """At eps, delta <= 1/4 a learner needs d/8 examples, for every size d of a shattered set."""
-    given = ["0 < eps <= 1/4", "0 <= failure <= delta <= 1/4", "d >= 1", "m >= 0"]
+    bound = entries()["lower bound from dimension"]
+    given = [*bound.statement.given, "eps <= 1/4", "delta <= 1/4"]
     return (
-        Derivation("m", given, quantities={"failure": r"\Pr[\text{failure}]"})
-        .step(
-            ">=",
-            "d*(1 - 2*(eps*(1-delta) + delta))",
-            "the lower bound",
-            using=[lower_bounds.dimension_derivation()],
-        )
+        Theorem("finite dimension is necessary", "m", given, ["d", "m"])
+        .use(bound.name)
+        .step(">=", "d*(1 - 2*(eps*(1-delta) + delta))", "the line above")
         .step(">=", "d/8", "`eps` and `delta` are at most `1/4`")
     )

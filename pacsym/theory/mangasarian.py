@@ -6,6 +6,7 @@ Source: Hakl's slides (2013) state the theorem, with no proof.
 """
 
 from pacsym.derivation import Derivation
+from pacsym.theory.library import from_library
 
 __all__ = ["overlap_derivation", "scaling_derivation", "zero_slack_derivation"]
 
@@ -29,16 +30,5 @@ def scaling_derivation() -> Derivation:
 
 
 def overlap_derivation() -> Derivation:
-    """If a point p lies in both convex hulls, the optimum is at least 2. Averaging is cited."""
-    quantities = {
-        "slack": r"\sum_i s_i",
-        "positive": r"\bar s_+",
-        "negative": r"\bar s_-",
-        "inner": r"\langle w, p\rangle",
-    }
-    return (
-        Derivation("slack", quantities=quantities)
-        .cited(">=", "positive + negative", "the weights of each mean are at most 1")
-        .cited(">=", "(1 - (inner - t)) + (1 + (inner - t))", "average the constraints")
-        .step("=", "2", "the plane cancels")
-    )
+    """If a point lies in both convex hulls, the two classes' mean slacks add up to 2 or more."""
+    return from_library("slack of hulls that meet")

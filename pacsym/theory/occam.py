@@ -16,6 +16,7 @@ from pacsym.derivation import Derivation
 from pacsym.kernel.errors import InputError
 from pacsym.solving import least_integer, solve
 from pacsym.theory import parameters as symbols
+from pacsym.theory.library import from_library
 from pacsym.theory.parameters import Parameter, count, instantiate, parameter, probability
 
 __all__ = [
@@ -107,15 +108,7 @@ def least_sample_size(K: Parameter, beta: Parameter, eps: Parameter, delta: Para
 
 def derivation() -> Derivation:
     """From `sample_size` on, the learner fails with probability at most delta."""
-    given = [*_GIVEN, sympy.Eq(sympy.Symbol("M"), _balance()), symbols.m >= _beyond_balance()]
-    return (
-        Derivation("failure", given, quantities={"failure": r"\Pr[\text{failure}]"})
-        .cited("<=", "2^(K*m^beta)*(1 - eps)^m", "the union bound over the short hypotheses")
-        .step("<=", _BOUND, "`1 - eps <= exp(-eps)`")
-        .step("=", "exp(eps*(M^(1 - beta)*m^beta - m))", "the choice of `M`")
-        .step("<=", _AFTER_AM_GM, "weighted AM-GM")
-        .step("<=", "delta", "the choice of `m`")
-    )
+    return from_library("Occam's razor")
 
 
 def _read(K: Parameter, beta: Parameter, eps: Parameter) -> dict[str, sympy.Expr]:

@@ -15,6 +15,7 @@ from pacsym.theory.concepts import FiniteClass
 from pacsym.theory.concepts.reading import ClassLike, as_finite
 from pacsym.theory.enumeration import refuse_explosion
 from pacsym.theory.exact import whole
+from pacsym.theory.library import from_library
 from pacsym.theory.parameters import Parameter, count, instantiate, parameter
 
 __all__ = [
@@ -90,18 +91,8 @@ def split(concepts: ClassLike, point: Any) -> tuple[FiniteClass, FiniteClass | N
 
 
 def derivation() -> Derivation:
-    """The induction step of growth(m) <= Sauer's sum. The counting is cited, the algebra proved."""
-    quantities = {"growth": r"\Pi_H", "merged": r"|H'|", "doubled": r"|H''|"}
-    return (
-        Derivation("growth(m)", ["m >= 1", "d >= 1"], ["m", "d"], quantities=quantities)
-        .cited("=", "merged + doubled", "split the labellings of the best m points on one point")
-        .cited(
-            "<=",
-            "sum(binomial(m-1, i), i, 0, d) + sum(binomial(m-1, i), i, 0, d-1)",
-            "induction: `m-1` points, and VC dimensions at most `d` and `d-1`",
-        )
-        .step("=", "sum(binomial(m, i), i, 0, d)", "Pascal's rule")
-    )
+    """A class that shatters no more than d points has at most `bound` labellings."""
+    return from_library("Sauer's lemma")
 
 
 def polynomial_derivation() -> Derivation:

@@ -10,6 +10,7 @@ from pacsym.derivation import Derivation
 from pacsym.theory import parameters as symbols
 from pacsym.theory.enumeration import refuse_explosion, refuse_power
 from pacsym.theory.exact import whole
+from pacsym.theory.library import Theorem, from_library
 from pacsym.theory.parameters import Parameter, count
 
 __all__ = [
@@ -63,22 +64,18 @@ def two_rows(blocks: int) -> dict[str, set[tuple[int, int]]]:
 
 
 def derivation() -> Derivation:
-    """Greedy takes at most opt*(1 + log(m)) sets. The counting argument is cited."""
-    return (
-        Derivation("G", ["opt >= 1", "m >= 1"], ["m"], quantities={"G": r"\text{sets taken}"})
-        .cited(
-            "<=", "opt*sum(1/i, i, 1, m)", "with `i` elements left, the next costs `opt/i` or less"
-        )
-        .step("<=", "opt*(1 + log(m))", "induction on `m`")
-    )
+    """Greedy's number of rounds is at most any cover's size times a harmonic number."""
+    return from_library("greedy set cover")
 
 
 def shrinking_derivation() -> Derivation:
-    """After more than opt*log(m) rounds, less than one element is left. The first step is cited."""
-    given = ["opt >= 2", "m >= 1", "j > opt*log(m)"]
+    """If each round covers a share 1/opt of the r[t] elements left, opt*log(m) rounds end it."""
+    given = ["opt >= 2", "r[0] == m", "m >= 1", "j > opt*log(m)"]
+    given.append("all(r[t] <= (1 - 1/opt)*r[t - 1] for t in 1..j)")
     return (
-        Derivation("left", given, quantities={"left": r"\text{left after } j \text{ rounds}"})
-        .cited("<=", "m*(1 - 1/opt)^j", "some set covers a share `1/opt` of what is left")
+        Theorem("what greedy leaves", "r[j]", given, ["j"])
+        .induct("r[t] <= m*(1 - 1/opt)^t", "t in 0..j", "one more round")
+        .step("<=", "m*(1 - 1/opt)^j", "the last round")
         .step("<=", "m*exp(-j/opt)", "`1 - x <= exp(-x)`")
         .step("<", "1", "the bound on `j`")
     )

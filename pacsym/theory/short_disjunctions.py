@@ -8,6 +8,8 @@ import sympy
 
 from pacsym.derivation import Derivation
 from pacsym.theory import parameters as symbols
+from pacsym.theory.finite_class import LEARNING
+from pacsym.theory.library import Theorem
 from pacsym.theory.parameters import Parameter, count, instantiate, probability
 from pacsym.theory.set_cover import two_rows
 
@@ -61,13 +63,14 @@ def two_rows_sample(blocks: int) -> tuple[list[tuple[int, ...]], list[int], list
 
 
 def derivation() -> Derivation:
-    """The sample size suffices, with a = k*log(2*n + 1). The union bound and count are cited."""
-    given = ["0 < eps < 1", "0 < delta < 1", "a >= 1", "m >= 1"]
-    given.append("m >= 2*(a*log(2*a/eps) + log(1/delta))/eps")
+    """The sample size suffices, given the count of greedy's answers, with a = k*log(2*n + 1)."""
+    given = [*LEARNING, "0 < eps < 1", "0 < delta < 1", "a >= 1", "m >= 1"]
+    given += ["card(H) <= exp(a*(1 + log(m)))", "m >= 2*(a*log(2*a/eps) + log(1/delta))/eps"]
     return (
-        Derivation("failure", given, quantities={"failure": r"\Pr[\text{failure}]"})
-        .cited("<=", "exp(a*(1 + log(m)))*(1 - eps)^m", "union bound over greedy's answers")
-        .step("<=", "exp(a*(1 + log(m)) - eps*m)", "`1 - eps <= exp(-eps)`")
+        Theorem("short disjunctions", "Pr[any(fools(h) for h in H)]", given, ["m"])
+        .use("a bad hypothesis seldom survives")
+        .step("<", "card(H)*exp(-eps*m)", "the line above")
+        .step("<=", "exp(a*(1 + log(m)) - eps*m)", "the count")
         .step("<=", "exp(a*log(2*a/eps) - eps*m/2)", "`1 + log(x) <= x` at `x = eps*m/(2*a)`")
         .step("<=", "delta", "the bound on `m`")
     )

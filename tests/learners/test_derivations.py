@@ -13,20 +13,18 @@ from pacsym.theory import (
 
 # Each derivation, its last line, and which steps are (p)roved and which (c)ited.
 DERIVATIONS = [
-    (decision_lists.derivation, "delta", "ccpp"),
-    (decision_lists.long_terms_derivation, "delta", "ccpp"),
+    (decision_lists.derivation, "delta", "ppp"),
+    (decision_lists.long_terms_derivation, "delta", "ppp"),
     (decision_lists.lower_count_derivation, "(2*n/e)^n", "cp"),
-    (set_cover.derivation, set_cover.greedy_bound(), "cp"),
-    (set_cover.shrinking_derivation, "1", "cpp"),
-    (short_disjunctions.derivation, "delta", "cppp"),
+    (set_cover.shrinking_derivation, "1", "ppp"),
+    (short_disjunctions.derivation, "delta", "pppp"),
     (delta_rule.progress_derivation, "(u + 1)*beta", "pp"),
     (delta_rule.length_derivation, "(u + 1)*alpha", "pp"),
-    (delta_rule.derivation, delta_rule.mistake_bound(), "pcccp"),
     (integer_weights.doubling_derivation, "2^(i + 1) - 1", "pp"),
-    (integer_weights.derivation, integer_weights.lower_bound(), "cpp"),
+    (integer_weights.derivation, integer_weights.lower_bound(), "ppp"),
     (mangasarian.zero_slack_derivation, "0", "pp"),
     (mangasarian.scaling_derivation, "1", "p"),
-    (mangasarian.overlap_derivation, "2", "ccp"),
+    (mangasarian.overlap_derivation, "2", "p"),
 ]
 
 

@@ -59,13 +59,10 @@ def test_exact_tails_are_below_hoeffdings_bound(p):
     ("derive", "standings"),
     [
         (hoeffding.chord_derivation, ["proved"]),
-        (hoeffding.lemma_derivation, ["cited", "proved", "proved"]),
-        (hoeffding.derivation, ["cited", "proved", "proved"]),
         (agnostic.excess_derivation, ["proved"] * 3),
-        (agnostic.derivation, ["cited", "cited", "proved", "proved"]),
     ],
 )
-def test_probability_is_cited_and_algebra_proved(derive, standings):
+def test_the_steps_of_algebra_are_proved(derive, standings):
     assert [step.standing for step in derive().steps] == standings
 
 

@@ -28,12 +28,6 @@ def test_finite_class_formulas():
     assert same(finite_class.sharp_sample_size(), "log(C/delta)/(-log(1 - eps))")
 
 
-def test_finite_class_failure_is_strictly_below_delta():
-    chain = finite_class.derivation()
-    assert [step.standing for step in chain.steps] == ["cited", "proved", "proved"]
-    assert chain.conclusion == parse("failure < delta")
-
-
 @pytest.mark.parametrize(
     ("size", "rest", "printed", "repaired"),
     [
@@ -62,10 +56,6 @@ def test_the_printed_occam_bound_fails_where_the_repair_holds():
     ]:
         bound = occam.failure_bound(ceiling(threshold(*values)), *values[:3])
         assert check(sympy.Le(bound, parse(values[3]), evaluate=False)).status == status
-
-
-def test_the_occam_derivation_cites_only_the_union_bound():
-    assert [step.standing for step in occam.derivation().steps] == ["cited"] + 4 * ["proved"]
 
 
 @pytest.mark.parametrize(
@@ -108,10 +98,6 @@ def test_the_ball_formula_is_the_printed_one():
     printed = parse("pi^(n/2)*(sqrt(n)*h)^n/(gamma(n/2+1)*2^n)")
     assert check(sympy.Eq(ball.level(), printed, evaluate=False), ["n >= 1", "h > 0"])
     assert sympy.simplify(ball.critical_spacing() - sqrt(2 / (pi * sympy.E))) == 0
-
-
-def test_the_ball_derivation():
-    assert [step.standing for step in ball.derivation().steps] == ["cited", "computed", "proved"]
 
 
 @pytest.mark.parametrize(

@@ -64,11 +64,9 @@ def test_the_cited_shuffle_probability():
 @pytest.mark.parametrize(
     ("derive", "standings"),
     [
-        (double_sample.chebyshev_derivation, ["cited", "proved", "proved", "proved"]),
         (double_sample.median_derivation, ["cited", "proved", "proved"]),
         (double_sample.shuffle_derivation, ["proved", "proved"]),
-        (double_sample.derivation, ["cited", "cited", "proved"]),
     ],
 )
-def test_probability_is_cited_and_algebra_proved(derive, standings):
+def test_only_the_median_is_cited(derive, standings):
     assert [step.standing for step in derive().steps] == standings

@@ -61,12 +61,6 @@ def test_each_row_of_the_error_matrix_averages_a_half():
     assert matrix * sympy.ones(8, 1) == 4 * sympy.ones(8, 1)
 
 
-def test_probability_is_cited_and_algebra_proved():
-    first, second = lower_bounds.confidence_derivation(), lower_bounds.dimension_derivation()
-    assert [step.standing for step in first.steps] == ["cited", "proved", "proved", "proved"]
-    assert [step.standing for step in second.steps] == ["proved", "cited", "cited", "proved"]
-
-
 @pytest.mark.parametrize(
     ("call", "message"),
     [

@@ -28,19 +28,6 @@ def test_exact_failure_is_below_the_bound_where_the_bound_says_something():
     assert 0 < exact < main_theorem.failure_bound(200, 2, "1/4") < 1
 
 
-def test_the_theorem_lists_what_it_and_its_lemmas_cite():
-    derivation = main_theorem.derivation()
-    assert derivation.standing == "cited"
-    assert derivation.last == sympy.Symbol("delta")
-    cited = [entry for entry in derivation.rests_on if entry.startswith("cited")]
-    for word in ("error region", "second sample", "shuffle", "symmetric difference", "Sauer"):
-        assert any(word in entry for entry in cited)
-
-
-def test_finite_dimension_is_necessary():
-    assert [s.standing for s in main_theorem.necessity_derivation().steps] == ["cited", "proved"]
-
-
 def test_rational_intervals_settle_on_every_point():
     a, b = sympy.sqrt(2), sympy.pi
     points = [sympy.Rational("1.414"), a, 2, b, sympy.Rational(22, 7)]

@@ -43,10 +43,6 @@ def test_small_sets_and_intervals_meet_the_bound_and_half_planes_do_not():
     assert HalfSpaces(2).growth(10) < sauer.bound(10, 3)
 
 
-def test_the_induction_step_cites_only_its_counting():
-    assert [step.standing for step in sauer.derivation().steps] == ["cited", "cited", "proved"]
-
-
 def test_the_polynomial_bound_is_proved():
     assert sauer.polynomial_derivation().standing == "proved"
 

@@ -12,6 +12,7 @@ import time
 from pacsym.kernel.errors import InputError, Rejected
 from pacsym.kernel.logic.replay import replay
 from pacsym.library.wide.store import BUILT, Entry, entries
+from pacsym.search.logic.context import OutOfSteps
 from pacsym.search.logic.prover import prove
 
 
@@ -65,7 +66,7 @@ def main() -> None:
             start = time.process_time()
             try:
                 fault = build(entry, earlier, options.effort)
-            except (InputError, Rejected, RecursionError) as error:
+            except (InputError, OutOfSteps, Rejected, RecursionError) as error:
                 fault = f"{type(error).__name__}: {error}"
             size = f"{len(entry.stored['steps'])} steps" if not fault else f"FAILED {fault}"
             print(f"{name} ({time.process_time() - start:.1f} s): {size}", flush=True)

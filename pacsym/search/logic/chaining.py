@@ -12,6 +12,7 @@ from pacsym.kernel.logic.meaning import COORDINATES
 from pacsym.kernel.logic.nodes import ONE, ZERO, Node
 from pacsym.library.wide.store import Entry
 from pacsym.search.logic import norms, recurrences
+from pacsym.search.logic.analysis import estimates
 from pacsym.search.logic.bounds import bounds_in, direction
 from pacsym.search.logic.context import SETTLE, Context, remembered
 from pacsym.search.logic.facts import Fact, part
@@ -101,6 +102,7 @@ def _bounds(context: Context, atom: Node, side: int, goal: Node) -> Iterator[Bou
     if atom.op == "sum" and side < 0:
         yield from (bound for fact in _one_term(context, atom, goal) for bound in within(fact))
     if atom.op == "sum":
+        yield from (Bound(*found) for found in estimates.bounds(context, atom, side, goal))
         yield from _termwise(context, atom, side)
 
 

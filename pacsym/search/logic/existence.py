@@ -10,6 +10,7 @@ from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.meaning import COORDINATES, bounded, proviso
 from pacsym.kernel.logic.nodes import NUMBER, OUTCOMES, ZERO, Node
 from pacsym.search.logic import chance, values
+from pacsym.search.logic.analysis import hooks
 from pacsym.search.logic.bounds import extreme
 from pacsym.search.logic.context import GLANCE, SETTLE, Context
 from pacsym.search.logic.estimates import is_mean
@@ -48,6 +49,7 @@ def _ways(context: Context, goal: Node, level: int, may_assume: bool) -> Iterato
     split = pieces(body)
     if len(split) > 1 or split[0][0].value is None:
         yield context.by("additive", domain, split, level=level)
+    yield hooks.converges(context, goal)
     if body.args[0].op != "+":
         yield from _of_monomial(context, goal, level, may_assume, known)
     if not may_assume:

@@ -88,12 +88,8 @@ def _either(context: Context, goal: Node, level: int) -> Fact | None:
         for c in cases
         if c.op == "and" and any(is_existential(a) or a.op == "all" for a in c.args)
     ]
-    if (
-        (quantified
-        and quantified[0] is not orders[0])
-        or (len(quantified) == 1
-        and len(cases) == 2
-        and level > GLANCE)
+    if (quantified and quantified[0] is not orders[0]) or (
+        len(quantified) == 1 and len(cases) == 2 and level > GLANCE
     ):
         # p or (q and r) is two goals, in each of which more can be supposed.
         others = ~nodes.conjunction(~case for case in cases if case is not quantified[0])

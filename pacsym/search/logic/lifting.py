@@ -176,8 +176,7 @@ def _is_like(first: Node, second: Node) -> bool:
     return (
         first is second
         or first.op == second.op == "range"
-        or (first.op in ("integers", "interval")
-        and second is not OUTCOMES)
+        or (first.op in ("integers", "interval") and second is not OUTCOMES)
     )
 
 
@@ -185,12 +184,8 @@ def _is_zero(context: Context, domain: Node, body: Node) -> Fact | None:
     halves = [context.by("positive", domain, f) for f in (body, nodes.lam(lambda x: -body(x)))]
     goal = nodes.zero(nodes.binder("sum", domain, body))
     return (
-        (halves[0]
-        and halves[1]
-        and goal.op == "eq"
-        and antisymmetry(goal, halves[0], halves[1]))
-        or None
-    )
+        halves[0] and halves[1] and goal.op == "eq" and antisymmetry(goal, halves[0], halves[1])
+    ) or None
 
 
 def _pointwise(

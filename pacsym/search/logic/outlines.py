@@ -329,9 +329,10 @@ class Follower:
 
 
 def _argument(reader: Reader, text: str) -> object:
-    """A term, a list in braces with `&` between its items, or a name in quotes."""
+    """A term, a name in quotes, or a list in braces with `&` between items (`&&` inside one)."""
     if text.startswith("{"):
-        return [_argument(reader, item.strip()) for item in text[1:-1].split(" & ")]
+        items = text[1:-1].split(" & ")
+        return [_argument(reader, item.strip().replace(" && ", " & ")) for item in items]
     return text.strip('"') if text.startswith('"') else reader.read(text)
 
 

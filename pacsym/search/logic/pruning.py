@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from pacsym.kernel.errors import Undecided
-from pacsym.kernel.language.sorts import MOMENTS, signature
+from pacsym.kernel.language.sorts import MOMENTS, is_infinite, signature
 from pacsym.kernel.language.terms import App, Formula, Statement, binding, subterms
 from pacsym.kernel.logic.nodes import END, NUMBER, OUTCOMES, Node
 from pacsym.kernel.numeric.numbers import OutsideDomain
@@ -38,6 +38,8 @@ def worlds_for(statement: Statement) -> list[World]:
     if any(map(_has_free_parameter, statement.given)):
         return []
     given = tuple(filter(_has_models, statement.given))
+    if any(map(_is_met_roughly, given)):
+        return []
     statement = replace(
         statement, given=given, claim=statement.claim if _has_models(statement.claim) else FALSE
     )
@@ -89,6 +91,15 @@ def _has_models(formula: Formula) -> bool:
     parts = (part for term in formula.terms for part in subterms(term))
     return not any(
         isinstance(part, App) and part.op in ("defined", "bounded", "fixed") for part in parts
+    )
+
+
+def _is_met_roughly(formula: Formula) -> bool:
+    """The search for models only samples a half-line and estimates an integral."""
+    parts = (part for term in formula.terms for part in subterms(term) if isinstance(part, App))
+    return any(
+        part.op == "integral" or (part.op == "interval" and any(map(is_infinite, part.args)))
+        for part in parts
     )
 
 

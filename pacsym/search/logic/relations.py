@@ -24,6 +24,7 @@ from pacsym.search.logic import (
     terms,
     undoing,
 )
+from pacsym.search.logic.analysis import tactics as analysis
 from pacsym.search.logic.arithmetic import antisymmetry, by_arithmetic, by_factors
 from pacsym.search.logic.context import GLANCE, SETTLE, Context, remembered
 from pacsym.search.logic.equations import rules_of
@@ -396,9 +397,11 @@ BY_SHAPE: list[Tactic] = [
 # Each with the least level at which it is tried.
 TACTICS: list[tuple[int, Tactic]] = [
     (1, lending.by_lent_lemma),
+    (2, analysis.by_sign),
     (2, _aligned),
     (2, undoing.by_inverse),
     (2, norms.by_coordinates),
+    (2, analysis.with_relations),
     (2, chaining.by_bound),
     (2, chaining.with_lemmas),
     (2, terms.with_own_terms),

@@ -8,6 +8,7 @@ from pacsym.kernel.errors import Rejected, Undecided
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import NUMBER, ONE, ZERO, Node
 from pacsym.search.logic import chance, equations, norms, ranges, sums, values
+from pacsym.search.logic.analysis import hooks
 from pacsym.search.logic.context import GLANCE, Context, remembered
 from pacsym.search.logic.facts import TRIVIAL, by_logic
 from pacsym.search.logic.lemmas import applied, matching
@@ -134,6 +135,7 @@ RULES: list[Rule] = [
     unsigned,
     logarithm,
     undone_logarithm,
+    hooks.evaluated,
     sums.split_up,
     ranges.written_out,
     sums.constant_exponential,

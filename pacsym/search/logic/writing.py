@@ -32,7 +32,9 @@ def polynomial(term: Node, write: _Write) -> Term:
         for factor, count in Counter(sorted(monomial.factors, key=size)).items():
             side, base = (bottom, factor.args[0]) if factor.op == "inv" else (top, factor)
             written = polynomial(base, write) if base.op == "+" else write(base)
-            side += [app("pow", written, number(count))] if 1 < count <= 12 else [written] * count
+            # A power of a bracket under the line would be multiplied out.
+            is_power = 1 < count <= 12 and not (side is bottom and base.op == "+")
+            side += [app("pow", written, number(count))] if is_power else [written] * count
         piece = reduce(lambda x, y: app("mul", x, y), top or [number(1)])
         for divisor in (
             bottom if any(f.op == "inv" and f.args[0].op == "+" for f in monomial.factors) else ()

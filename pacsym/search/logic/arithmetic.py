@@ -50,7 +50,8 @@ def _rows(context: Context, facts: Sequence[Fact]) -> Iterator[Row]:
 
 
 def _seems_whole(context: Context, term: Node) -> bool:
-    atoms = (nodes.integer(factor) for monomial, _ in term.terms for factor in monomial.factors)
+    listed = context.search.statement.integers
+    atoms = (nodes.integer(f) for m, _ in term.terms for f in m.factors if f.label not in listed)
     return all(atom is TRUE or atom in context.known for atom in atoms)
 
 

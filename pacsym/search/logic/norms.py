@@ -72,7 +72,8 @@ def _vectors(context: Context, goal: Node) -> tuple[Vector, ...]:
     """Those of the goal, and those whose norms the facts speak of."""
     term = (literal(goal) or (ZERO,))[0]
     found = [*map(normed, outer_parts(goal)), *_factors_of(term)]
-    if COORDINATES.label not in goal.names and not any(found):
+    linked = (c for c in context.known if literal(c) and not goal.names.isdisjoint(c.names))
+    if not any(found) and all(COORDINATES.label not in c.names for c in (goal, *linked)):
         return ()
     if pool := pool_for(context, goal, SETTLE):
         found += map(normed, pool.atoms)

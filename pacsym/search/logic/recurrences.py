@@ -22,6 +22,7 @@ from pacsym.search.logic.shapes import (
     factored,
     linear_in,
     literal,
+    outer_parts,
     positive,
     quotient,
     signed,
@@ -61,6 +62,10 @@ def _recurrences(context: Context, claim: Node) -> tuple[Recurrence, ...]:
     inner, t = context.inside(domain)
     term, sign = literal(body(t)) or (ZERO, "!=")
     terms = {"!=": [], "==": [term, -term]}.get(sign, [term])
+    for size in (atom for atom in outer_parts(term) if atom.op == "abs" and sign != "!="):
+        # A bound on the size of a step bounds it both ways.
+        if _by_age(x := size.args[0], t)[0] is not ZERO and (line := linear_in(term, size)):
+            terms = [line[1] + line[0] * x, line[1] - line[0] * x]
     return tuple(found for side in terms for found in _readings(inner, side, t))
 
 

@@ -406,6 +406,7 @@ TACTICS: list[tuple[int, Tactic]] = [
     (2, chaining.with_lemmas),
     (2, terms.with_own_terms),
     (2, terms.with_compared_sums),
+    (2, terms.with_given_weights),
     (2, symmetry.by_symmetry),
     (2, nesting.under_one_mean),
     (2, nesting.by_conditioning),

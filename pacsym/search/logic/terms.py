@@ -66,3 +66,19 @@ def with_compared_sums(context: Context, goal: Node, level: int) -> Fact | None:
     ]
     inner = context.having(*filter(None, facts))
     return inner.prove(goal, level - 1) if inner is not context else None
+
+
+def with_given_weights(context: Context, goal: Node, level: int) -> Fact | None:
+    """Cauchy-Schwarz for the square of a sum, with weights whose total is given."""
+    term = (literal(goal) or (ZERO,))[0]
+    squared = [
+        f for m, _ in term.terms for f in dict.fromkeys(m.factors) if m.factors.count(f) == 2
+    ]
+    facts = [
+        context.cite("Cauchy-Schwarz for fractions", H=s.args[0], a=s.args[1], b=rule.atom.args[1])
+        for s in filter(_is_finite_sum, squared)
+        for rule in rules_of(context)
+        if rule.atom.op == "sum" and rule.atom.args[0] is s.args[0]
+    ]
+    inner = context.having(*filter(None, facts))
+    return inner.prove(goal, level - 1) if inner is not context else None

@@ -39,9 +39,9 @@ def _without_size(claim: Node) -> Iterator[tuple[Node, str]]:
     if found := literal(claim):
         yield found
         for atom, weight in found[0].terms:
-            if atom.op == "abs" and weight < 0 and ">" in found[1]:
+            if atom.op == "abs" and (found[1] == "==" or (weight < 0 and ">" in found[1])):
                 for inside in (atom.args[0], -atom.args[0]):
-                    yield found[0] + (inside - atom) * weight, found[1]
+                    yield (found[0] + (inside - atom) * weight) * (1 if weight < 0 else -1), ">="
 
 
 def extreme(context: Context, term: Node, side: int, avoid: frozenset[str]) -> Node | None:
@@ -101,6 +101,8 @@ def _of_monomial(context: Context, term: Node, side: int, avoid: frozenset[str])
     if term.op in ("sum", "sup") and term.args[0].kind == NUMBER:
         inner, x = context.inside(term.args[0])
         bound = extreme(inner, term.args[1](x), side, avoid)
+        if bound and term.op == "sup" and x.label not in bound.names:
+            return bound
         is_fixed = avoid.isdisjoint(term.args[0].names)
         return (
             nodes.binder(term.op, term.args[0], nodes.abstract(x, bound))

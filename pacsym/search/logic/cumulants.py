@@ -321,7 +321,17 @@ def _of_maximum(context: Context, domain: Node, body: Node) -> Iterator[Estimate
                 facts.append(inner.leave(reals.leave(at.leave(fact, claim))))
         return context.having(*facts).cite(name, 2, X=variable(term, index), H=domain, v=spread)
 
+    def at_one(each: Cumulant, s: Node) -> Fact | None:
+        fact = each.prove(inner, s)
+        known = fact and context.having(inner.leave(fact, _claim(term * s, each.at(s))))
+        sides = {"X": variable(term, index), "H": domain, "s": s, "c": each.at(s)}
+        return known and known.cite("maximal inequality", SETTLE, **sides)
+
     for each in islice(cumulants(inner, varying), 1):
+        for s in each.limits if len(signs) == 1 and term is varying else ():
+            value = (nodes.function("log", count) + each.at(s)) * nodes.inverse(s)
+            if index.label not in value.names:
+                yield Estimate(value, "Chernoff", partial(at_one, each, s))
         spread = relaxed(inner, _coefficients(each.bound).get(_S * _S, ZERO) * 2, 1)
         if index.label in spread.names:
             spread = nodes.binder("sup", domain, nodes.abstract(index, spread))

@@ -8,7 +8,7 @@ from itertools import islice, product
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import FALSE, NUMBER, ONE, TRUE, ZERO, Node
-from pacsym.search.logic import tails
+from pacsym.search.logic import cumulants, tails
 from pacsym.search.logic.bounds import bounds_in, sign_of
 from pacsym.search.logic.chaining import from_library
 from pacsym.search.logic.context import GLANCE, SETTLE, Context
@@ -21,9 +21,11 @@ from pacsym.search.logic.estimates import (
     chance,
     contained,
     deduced,
+    ends,
     has_mean,
     is_mean,
     is_random,
+    random_part,
     readings,
     relaxed,
     total,
@@ -79,7 +81,11 @@ def estimates(context: Context, event: Node) -> Iterator[Estimate]:
         yield from _of_both(context, event)
     elif event.op == "all":
         yield from _of_all(context, event)
+    elif event.op == "eq":
+        for larger in map(nodes.nonnegative, (event.args[0], -event.args[0])):
+            yield from (widened(context, event, larger, e) for e in _at_an_end(context, larger))
     elif literal(event):
+        yield from _at_an_end(context, event) if event.op == "ge" else ()
         if larger := _unfolded(context, event):
             yield from (widened(context, event, larger, e) for e in estimates(context, larger))
         else:
@@ -148,6 +154,26 @@ def _unfolded(context: Context, event: Node) -> Node | None:
         first, second = map(at, (atom.args[0], -atom.args[0]) if atom.op == "abs" else atom.args)
         return first | second if (way > 0) == (atom.op != "min") else first & second
     return None
+
+
+def _at_an_end(context: Context, event: Node) -> Iterator[Estimate]:
+    """A sum that is as large as it can be, such as a count of no mistakes, has each term so."""
+    varying = random_part(event.args[0])
+    if not (found := cumulants.as_independent_sum(context, varying)):
+        return
+    (domain, term), threshold = found, varying - event.args[0]
+    inner, x = context.inside(domain)
+    top = ends(inner, term)[1]
+    if not top or context.simplify(threshold - total(domain, x, top))[0] is not ZERO:
+        return
+    every = nodes.binder("all", domain, nodes.abstract(x, nodes.nonnegative(term - top)))
+    sides = {"X": variable(term, x), "b": nodes.abstract(x, top), "H": domain, "t": threshold}
+
+    def prove(each: Estimate) -> Fact | None:
+        fact = context.cite("a sum at its largest", SETTLE, **sides)
+        return at_most(context, event, each.value, fact, each.prove())
+
+    yield from (each._replace(prove=partial(prove, each)) for each in _of_all(context, every))
 
 
 def _of_any(context: Context, event: Node) -> Iterator[Estimate]:

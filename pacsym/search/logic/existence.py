@@ -13,7 +13,7 @@ from pacsym.search.logic import chance, values
 from pacsym.search.logic.analysis import hooks
 from pacsym.search.logic.bounds import extreme
 from pacsym.search.logic.context import GLANCE, SETTLE, Context
-from pacsym.search.logic.estimates import is_mean
+from pacsym.search.logic.estimates import OUTCOME, ends, is_mean
 from pacsym.search.logic.facts import Fact, assume, by_logic, part
 from pacsym.search.logic.lemmas import applied, matching
 from pacsym.search.logic.pool import pool_for
@@ -55,8 +55,22 @@ def _ways(context: Context, goal: Node, level: int, may_assume: bool) -> Iterato
     if not may_assume:
         for match in matching(context, "concludes", goal):
             yield applied(context, *match, level)
+    if domain is OUTCOMES and context.mode.get("thorough"):
+        yield from _last_ways(context, body)
     if level >= SETTLE or (may_assume and any(f.op == "abs" for f in body.args[0].factors)):
         yield from _like_another(context, goal, known if level else {})
+
+
+def _last_ways(context: Context, body: Node) -> Iterator[Fact | None]:
+    """Slower ways, which are worth trying only to spare the user a proviso."""
+    for match in matching(context, "rewrite", nodes.binder("sum", OUTCOMES, body)):
+        yield applied(context, *match, GLANCE)
+    low, high = ends(context, body(OUTCOME))
+    for pair in values.choices(context, body(OUTCOME)):
+        low, high = (nodes.function(op, *pair) for op in ("min", "max"))
+    if low and high:
+        fact = context.cite("variable between two bounds", SETTLE, X=body, a=low, b=high)
+        yield fact and context.having(fact).cite("mean of a bounded variable", X=body)
 
 
 def _known(context: Context, goal: Node) -> dict[Node, Fact]:
@@ -138,17 +152,20 @@ def _of_inner_mean(context: Context, body: Node) -> Iterator[Fact | None]:
     outer, first = context.inside(OUTCOMES)
     inner, second = outer.inside(OUTCOMES)
     term = body(first).args[1](second) if is_mean(body(first)) else ZERO
-    if term.op != "abs":
-        yield from _like_another(context, _exists(OUTCOMES, body), {})
-        return
-    bounds = [extreme(inner, term, 1, first.names | second.names)]
-    bounds.append(_sizes(term.args[0]))
-    for bound in filter(None, bounds):
-        above = nodes.binder("sum", OUTCOMES, nodes.abstract(second, bound))
-        values = {"X": body, "Y": nodes.abstract(first, outer.simplify(above)[0])}
+    low, high = (extreme(inner, term, side, first.names | second.names) for side in (-1, 1))
+    if (
+        low
+        and high
+        and (fact := context.cite("variable between two bounds", 2, X=body, a=low, b=high))
+    ):
+        yield context.having(fact).cite("mean of a bounded variable", X=body)
+    yield from _like_another(context, _exists(OUTCOMES, body), {})
+    if term.op == "abs":
+        above = nodes.binder("sum", OUTCOMES, nodes.abstract(second, _sizes(term.args[0])))
+        sides = {"X": body, "Y": nodes.abstract(first, outer.simplify(above)[0])}
         fact = outer.prove(nodes.nonnegative(above - body(first)), 2)
         known = fact and context.having(outer.leave(fact))
-        yield known and known.cite("between zero and an integrable bound", SETTLE, **values)
+        yield known and known.cite("between zero and an integrable bound", SETTLE, **sides)
 
 
 def _sizes(term: Node) -> Node:

@@ -83,4 +83,5 @@ def _proved(context: Context, argument: Node, sides: dict[str, Node]) -> Fact | 
         within = end and nodes.nonnegative((mean(argument) - end) * side)
         if fact := within and context.prove(within, SETTLE):
             context = context.having(fact)
-    return context.cite("Jensen's inequality", 2, **sides)
+    # The mean stays one unknown, whatever the givens make of it.
+    return context.having(plain=True).cite("Jensen's inequality", 2, **sides)

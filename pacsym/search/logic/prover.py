@@ -150,7 +150,7 @@ def with_provisos(context: Context, follower: Follower, fact: Fact) -> tuple[Fac
             # The old context remembers proofs that assume it.
             others = (assume(c) for c in left() if c is not claim)
             fresh = Context(search, [*context.known.values(), *others])
-            fresh.retired = context.retired
+            fresh.retired, fresh.mode = context.retired, {"thorough": True}
             if (implied := fresh.prove(claim)) and claim not in implied.assumptions:
                 fact = without_witnesses(by_logic(fact.claim, discharge(claim, fact), implied), 0)
     kept = left()

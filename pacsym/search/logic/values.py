@@ -62,6 +62,13 @@ def _sure(context: Context, entry: Node) -> Iterator[list[Node]]:
             yield found
 
 
+def choices(context: Context, term: Node) -> Iterator[list[Node]]:
+    """The two values of a function of one entry that has two."""
+    for entry in (e for e in entries(term) if is_random(e) and not e.loose):
+        if function := function_of(term, entry):
+            yield from (list(map(function, pair)) for pair in _sure(context, entry))
+
+
 def law_of(context: Context, body: Node) -> Fact | None:
     """The mean of a function of one entry, and that it exists."""
     if not any(_said(context)):

@@ -95,6 +95,8 @@ def _of_monomial(context: Context, term: Node, side: int, avoid: frozenset[str])
         way = -side if term.op == "inv" else side
         args = [extreme(context, arg, way, avoid) for arg in term.args]
         return None if None in args else nodes.make(term.op, "", list(filter(None, args)))
+    if term.op == "abs" and side < 0:
+        return ZERO
     if term.op == "abs":
         low, high = (extreme(context, term.args[0], way, avoid) for way in (-1, 1))
         return low and high and _larger(context, -low, high)

@@ -79,9 +79,10 @@ def estimates(context: Context, term: Node, side: int) -> Iterator[Estimate]:
 
 def _proved(context: Context, argument: Node, sides: dict[str, Node]) -> Fact | None:
     """The tangent is taken at the mean, so that must be known to lie where the values do."""
+    # The mean stays one unknown, whatever the givens make of it.
+    context = context.having(plain=True)
     for end, side in zip(ends(context, argument), (1, -1), strict=True):
         within = end and nodes.nonnegative((mean(argument) - end) * side)
         if fact := within and context.prove(within, SETTLE):
             context = context.having(fact)
-    # The mean stays one unknown, whatever the givens make of it.
-    return context.having(plain=True).cite("Jensen's inequality", 2, **sides)
+    return context.cite("Jensen's inequality", 2, **sides)

@@ -198,9 +198,10 @@ class Sample:
         pieces = [value * weight for value, weight in values]
         # A root of what should be 0 is only half as exact as the rest.
         slack = 100 if any(f.op == "sqrt" for m, _ in term.terms for f in m.factors) else 1
+        may_cancel = len(pieces) > 1 or any(f.op == "sum" for m, _ in term.terms for f in m.factors)
         return _sign(
             math.fsum(pieces),
-            slack * max(map(abs, pieces)) + 1e-4 * (len(pieces) > 1 or term.op == "sum"),
+            slack * max(map(abs, pieces)) + 1e-4 * may_cancel,
         )
 
     def _symbol(self, node: Node, args: tuple[Any, ...]) -> Any:

@@ -47,6 +47,9 @@ def statuses(text):
         r"\[ \sum_{i=1}^n a_i b_i = \sum_{i=1}^n a_i \sum_{i=1}^n b_i \]",
         r"\[ \sum_{x \in A} f(x) = \sum_{x \in B} f(x) \]",
         r"\[ \max_i (a_i + b_i) = \max_i a_i + \max_i b_i \]",
+        r"\[ \mathbb{E}[w_t + Y] - \mathbb{E}[Y] + \mathbb{E}[w_t] = 2w_t \]",
+        r"\[ \pi(x) + \pi(y) = \pi(x + y) \]",
+        r"Let $a_n = 0$. \[ \sum_{i=1}^n 2a_i = \sum_{i=1}^n 3a_i \]",
         r"\[ n + O(1) - O(1) = n \]",
         r"\[ \frac{d}{dx} y = 0 \]",
         r"\[ \pi(a + b) - \pi(a \mid s) = \pi(a \mid s) \cdot 0 \]",
@@ -77,6 +80,7 @@ def test_what_holds_only_of_numbers_is_not_proved(text):
         r"\[ cn \lg n + \lg n + \Theta(n) = cn \lg n + \Theta(n) \]",
         r"\[ 2^{10} \approx 1000, \quad 0.2507 / 0.00177 \approx 141.8, \quad 7/3 \approx 233 \]",
         r"Take $n \ge 1$. We go on. Thus \[ cn + c \lg n + 9c \le 2cn \]",
+        r"It diverges if $\eta \lambda > 2$. Compare this with the range $0 < \eta \lambda < 2$.",
         r"The update is $r = r + 2 = 3$.",
     ],
 )
@@ -131,6 +135,7 @@ def test_what_may_rest_on_the_prose_raises_no_alarm(text):
         # Less than equality
         (r"So $\ln 20 \approx 2.996$ and $\ln 2 \approx 0.683$.", "proved refuted"),
         (r"\[ 2(n + 1) + O(1/n) = 2n + 2 + O(1/n) = 2(n + 2) + O(1/n) \]", "proved refuted"),
+        (r"\[ \frac{624}{2598960} \approx .0024 \]", "refuted"),
         (r"\[ 2^n - 1 = \Theta(n^2) \]", "refuted"),
         # Lone inline formulas, and ranges
         (r"There are $7 \cdot 8 = 54$ cells.", "refuted"),

@@ -110,6 +110,9 @@ class ChainReader:
             return "guess"
         if is_quoted or self.chain.is_aside or (is_cued and (is_lone or not index)):
             return "guess"
+        is_one_sided = not set(variables(claim.left)) & set(variables(claim.right))
+        if claim.sign != "==" and is_one_sided and not self.is_display:
+            return "guess"  # It may only confine its letters.
         if not is_lone:
             # What comes to 0 in the end may have been scaled on the way.
             is_zero = (

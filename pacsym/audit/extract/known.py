@@ -94,7 +94,9 @@ class Knowledge:
         if cues.is_universal(self.passages[place], chain.words):
             return frozenset(free)
         parameters = set(variables(relation.right)) if is_definition else set()
-        return frozenset(free & (COUNTERS | parameters))
+        # A bare `a_n = 0` is about one entry.
+        is_plain = is_definition and structure.head(relation.left)
+        return frozenset(free & (parameters if is_plain else COUNTERS | parameters))
 
     def _is_set(self, name: str, place: int) -> bool:
         """Whether the letter has just been given a value."""
@@ -142,7 +144,7 @@ class Knowledge:
                 nearest.setdefault(None, source.chain)
                 continue
             is_value = known.is_definition and not variables(known.relation.right)
-            is_value &= isinstance(known.relation.left, Var)
+            is_value &= bool(structure.head(known.relation.left)) and not known.general
             is_lasting = known.is_definition and not is_value
             is_lasting &= source.is_supposed or not structure.has(known.relation.left, "call")
             if there.section != here.section and not is_lasting:

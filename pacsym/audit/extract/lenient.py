@@ -60,7 +60,8 @@ class _Lenient(LenientSymbols):
         node = row.ahead()
         word = _word(node)
         if node.text == r"\dots":
-            row.take()
+            while row.next == r"\dots":
+                row.take()
             return DOTS
         if node.text == r"\underline" and re.fullmatch(r"\{?[A-Za-z]\}?", source([row.ahead(1)])):
             letter = source([row.ahead(1)]).strip("{}")

@@ -6,7 +6,7 @@ import re
 
 from pacsym.audit.extract import structure
 from pacsym.audit.extract.notation import OPEN_LOG, Notation
-from pacsym.audit.extract.usage import is_argument, join_word
+from pacsym.audit.extract.usage import join_word
 from pacsym.kernel.language.terms import CONSTANTS, App, Term, Var, app, number, variables
 from pacsym.syntax.declared import Declared
 from pacsym.syntax.latex import grouping
@@ -61,7 +61,9 @@ class LenientSymbols(WideGrammar):
             else:
                 raised = script
         if name in self.indices or (
-            name in CONSTANTS and not indices and not self.is_own(name, row)
+            name in CONSTANTS
+            and not indices
+            and not self.notation.is_applied_constant(name, row.ahead())
         ):
             term: Term = Var(name) if name in self.indices else app(name)
         elif row.ahead().closer and row.next in ROUND and self.is_applied(first, name, row):
@@ -79,12 +81,6 @@ class LenientSymbols(WideGrammar):
             name += "_letter" * (name in CONSTANTS)
             term = app("entry", Var(name), *indices) if indices else Var(name)
         return self.power(term, raised, row) if raised else term
-
-    def is_own(self, name: str, row: Cursor) -> bool:
-        """Whether e or pi is a function here, as a policy is."""
-        inside = row.ahead().args[0] if row.ahead().closer else ()
-        is_indexed = row.next == "[" and is_argument(row.ahead())
-        return name == "pi" and (is_indexed or any(node.text in ("|", ",") for node in inside))
 
     def is_applied(self, first: Node, name: str, row: Cursor) -> bool:
         is_function = name in _ORDERS or name.endswith(("_prime", "_bb")) or len(first.text) > 9

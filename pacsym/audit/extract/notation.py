@@ -13,7 +13,17 @@ from pacsym.audit.extract.letters import MAYBE_MATRIX, Letters
 from pacsym.audit.extract.usage import Usage, is_argument, is_list, join_word
 from pacsym.audit.read.macros import UNEXPANDABLE
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.terms import App, Relation, Term, Var, app, number, subterms, variables
+from pacsym.kernel.language.terms import (
+    CONSTANTS,
+    App,
+    Relation,
+    Term,
+    Var,
+    app,
+    number,
+    subterms,
+    variables,
+)
 from pacsym.syntax.latex import grouping
 from pacsym.syntax.latex.cursor import Cursor
 from pacsym.syntax.latex.grammar import ROUND, Grammar, is_norm, logarithm
@@ -89,6 +99,17 @@ class Notation:
         if name in self.usage.functions:
             return not (is_number and _is_factor(name, row))
         return not (is_number or (_is_factor(name, row) and letter not in _OFTEN_FUNCTIONS))
+
+    def is_applied_constant(self, name: str, bracket: Node) -> bool:
+        """Whether e or pi is a function here, as an error or a policy is."""
+        if name not in CONSTANTS or not (bracket.closer and bracket.text in ROUND):
+            return False
+        is_named = is_argument(bracket) and any(node.name for node in bracket.args[0])
+        return (
+            is_named
+            or name in self.local.functions
+            or any(n.text == "|" for n in bracket.args[0][1:2])
+        )
 
     def is_upper_index(self, name: str, raised: Nodes) -> bool:
         """Whether a superscript of this letter can only be an index."""
@@ -196,12 +217,7 @@ class _DocumentGrammar(Grammar):
     def symbol(self, row: Cursor) -> Term:
         start = row.position
         join_word(row)
-        if (
-            row.ahead().name == "pi"
-            and row.ahead(1).text == "["
-            and row.ahead(1).closer
-            and is_argument(row.ahead(1))
-        ):
+        if self.notation.is_applied_constant(row.ahead().name, row.ahead(1)):
             row.take()
             return self.application(row, start)
         if row.ahead().name in ("E_bb", "P_bb", "E_bf", "P_bf"):

@@ -149,6 +149,8 @@ class Sorter:
                 found = (Relation(left, sign.text, right) for left, right in pairs)
                 link.readings = tuple(islice(found, _MOST_READINGS))
                 link.stance, link.reason = self.stance(link, chain, index, read)
+                if link.reason == reasons.SUPPOSED:
+                    claim.stance = claim.stance and "guess"
                 is_asked = any(source(note) == "?" for note in sign.args)
                 if link.stance and (is_asked or doubts & {*sides[index], *sides[index + 1]}):
                     link.stance = "guess" if link.stance in ("guess", "result") else "remark"

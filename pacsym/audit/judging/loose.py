@@ -46,6 +46,7 @@ from pacsym.kernel.language.terms import (
 
 _EFFORT = 0.05
 _LARGE = 16  # From here on, log(log(n)) is above 1.
+_ANGLES = ("sin", "cos", "tan", "atan")
 _SLACK = 2  # In units of the last digit.
 _UNCHECKED_DIGITS = "an approximation is checked only where both sides are numbers"
 _UNCHECKED_ORDER = "the order of growth in it was not decided"
@@ -103,9 +104,9 @@ def _is_in_other_units(question: Question) -> bool:
     """Whether the figure may be a percentage, or in degrees, or in some larger unit."""
     gap = structure.arguments(structure.arguments(question.claim.left)[0])
     value, written = (abs(World(0).value(side)) for side in gap)
-    return not 1 / 9 < (value / written if written else 0) < 9 or structure.has(
-        question.claim, "sin", "cos", "tan", "atan"
-    )
+    ratio = max(value / written, written / value) if value and written else math.inf
+    is_place_lost = 9.5 < ratio < 10.5
+    return (ratio > 7 and not is_place_lost) or structure.has(question.claim, *_ANGLES)
 
 
 def is_nearly(claim: Relation, sampler: Sampler) -> bool:

@@ -45,6 +45,7 @@ from pacsym.kernel.language.terms import (
     binding,
     is_scalar,
     number,
+    subterms,
     variables,
 )
 from pacsym.search.refute.domain import own_conditions
@@ -335,8 +336,18 @@ class Question:
         statement, plain, cited = self.statement(*extra)
         if not (verdict := cache.prove(statement, effort)):
             return None
-        reason = f"if {', '.join(verdict.provisos)}" if verdict.provisos else ""
-        return self.outcome("proved", reason, plain, cited)
+        remarks = [f"if {', '.join(verdict.provisos)}"] if verdict.provisos else []
+        if constants := self.constants():
+            remarks.append(f"taken not to be random: {', '.join(constants)}")
+        return self.outcome("proved", "; ".join(remarks), plain, cited)
+
+    def constants(self) -> list[str]:
+        """The letters under a mean that are neither random nor functions."""
+        parts = (part for side in sides(self.lowered) for part in subterms(side))
+        moments = [part for part in parts if isinstance(part, App) and part.op in structure.MOMENTS]
+        declared = {name for names in self.lowering.declared.values() for name in names}
+        bound = self.sampler.whole | COUNTERS
+        return [name for name in variables(*moments) if name not in declared | bound]
 
     def refutation(self, effort: float) -> Outcome | None:
         """A counterexample with no empty or one-term sum, if there is one."""

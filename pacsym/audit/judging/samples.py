@@ -21,6 +21,7 @@ _TRIES, _FOR_EQUALITY, _FOR_INEQUALITY = 30, 5, 16
 _GLANCES, _MOST_CELLS = 16, 24
 _CLEAR = 1e-5
 _MOST_STEPS = 12_000
+NOISE = ("sigma", "eps", "xi")
 _CONSTANT = re.compile(r"[a-dkmnpqt]|(alpha|beta|gamma|delta|eps|eta|lambda|mu|sigma|theta)(_.*)?")
 
 
@@ -70,14 +71,21 @@ def random_names(
         if is_qualified:
             sure -= outside
         open_names = {n for n in names - outside if "number" not in traits.get(n, ())}
-        moving = (leaf for leaf in parts if variables(*structure.arguments(leaf)))
+        moving = (
+            leaf
+            for leaf in parts
+            if variables(*structure.arguments(leaf))
+            or (isinstance(leaf, App) and structure.head(leaf) in NOISE)
+        )
         plain = names - set(map(structure.head, moving))
         likely = {n for n in open_names if not (n in plain and _CONSTANT.fullmatch(n))}
         # A function of what is random need not be random itself.
         calls = [leaf for leaf in parts if isinstance(leaf, App) and leaf.op == "call"]
         varying = (sure | likely) - set(map(structure.head, calls))
         likely -= {structure.head(c) for c in calls if varying.intersection(variables(c))}
-        found |= sure | likely or open_names
+        # Nobody takes the mean of a constant, unless to show just that.
+        unusual = {name for name in names if not _CONSTANT.fullmatch(name)}
+        found |= sure | likely or unusual or open_names
     return frozenset(found)
 
 

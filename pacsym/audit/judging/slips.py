@@ -23,7 +23,7 @@ from pacsym.audit.judging.mending import Edit, edits, mended_event, mending
 from pacsym.audit.judging.outcome import Cited, Outcome
 from pacsym.audit.judging.question import Question
 from pacsym.audit.judging.rewriting import Version, instances, match, versions
-from pacsym.audit.judging.samples import lopsided
+from pacsym.audit.judging.samples import NOISE, lopsided
 from pacsym.audit.judging.scalar import judge_scalar
 from pacsym.audit.judging.shapes import COLUMN, ROW, SIZE, Misfit, in_one_dimension
 from pacsym.kernel.errors import InputError
@@ -43,7 +43,6 @@ from pacsym.syntax.plain import to_plain
 _EFFORT, _CHECKED_EFFORT = 0.1, 1.0
 _MOST_VERSIONS = 5
 _LONGEST_HINT = 60
-_NOISE = ("sigma", "eps", "xi")
 
 
 def find_slip(case: Case) -> Outcome | None:
@@ -173,7 +172,7 @@ def _as_algebra(case: Case, question: Question) -> Outcome | None:
 
 def _is_excused(case: Case, question: Question, edit: Edit) -> bool:
     claim, sampler = question.claim, question.sampler
-    is_noise = any(name.partition("_")[0] in _NOISE for name in sampler.random)
+    is_noise = any(name.partition("_")[0] in NOISE for name in sampler.random)
     if edit.kind == "sign" and sampler.random and (case.setting.may_be_symmetric or is_noise):
         return True
     if case.task.doubt and edit.kind not in ("sign", "number"):

@@ -3,7 +3,8 @@
 Usage: python benchmarks/deriving.py [TASKS.jsonl ...] [--kind KIND] [--timeout S] [--no-sympy]
 
 An answer is right if it is proved and within the task's slack. A time is the CPU time of a whole
-call, which pacsym makes in this process and so with no limit. The exit code is 1 if an answer of pacsym's is wrong.
+call, which pacsym makes in this process and so with no limit.
+The exit code is 1 if an answer of pacsym's is wrong.
 """
 
 import argparse

@@ -97,6 +97,20 @@ class Survey:
                     break
         return cls(points)
 
+    @classmethod
+    def of_regimes(
+        cls, given: tuple[Formula, ...], integers: tuple[str, ...], names: Sequence[str]
+    ) -> Survey:
+        """Each variable in turn near each of its ends, with the others at plain values."""
+        with numbers.precision(BITS):
+            region = Region(Statement(FALSE, given, integers), names, Budget(math.inf))
+            charts = [Chart(region, order) for order in (names, names[::-1])]
+            plain = dict.fromkeys(names, Choice(0.3))
+            moved = (plain | {name: Choice(side * NEAR[-2])} for name in names for side in (-1, 1))
+            tries = ([chart.point(choices) for chart in charts] for choices in moved)
+            inside = ([sample.values for sample in each if not sample.miss[0]] for each in tries)
+            return cls([point for each in inside for point in each[:1]])
+
     def values(self, term: Term) -> list[arb]:
         with numbers.precision(BITS):
             return self._column(term)

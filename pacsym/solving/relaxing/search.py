@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -29,6 +29,7 @@ _MOST_BOUNDED = 10
 # After each group of chains, the loss below which no bolder one is tried.
 _TIGHT = (0.5, 0.65, 1.0, 1.5, 2.0)
 _WORST = 4.0
+_SECOND_GAIN = 0.4
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,26 @@ class Relaxer:
             if min(scores.values(), default=to_beat) < limit:
                 ranked = self._ranked(scores, to_beat)
                 if found := next(filter(None, map(self._proved, ranked[:2])), None):
-                    return found
+                    return self._with_second(found, scores)
                 scores = {chain: loss for chain, loss in scores.items() if chain not in ranked[:2]}
-        return next(filter(None, map(self._proved, self._ranked(scores, to_beat))), None)
+        found = next(filter(None, map(self._proved, self._ranked(scores, to_beat))), None)
+        return found and self._with_second(found, scores)
+
+    def _with_second(
+        self, first: tuple[Route, Proof], chains: Iterable[Chain]
+    ) -> tuple[Route, Proof]:
+        """Where two thresholds are tight in different regimes, the nearer of them will do."""
+        op, own = "min" if self.side > 0 else "max", first[0].threshold
+        losses = {chain: self.truth.loss(app(op, own, chain.threshold)) for chain in chains}
+        for chain in self._ranked(losses, self.truth.loss(own) - _SECOND_GAIN)[:2]:
+            if (second := self._proved(chain)) is None:
+                continue
+            bound = Relation(self.x, self.sign, app(op, own, second[0].threshold))
+            whole = self.setting.adding(bound)
+            if proof := whole.by_cases(self.relation, first[0].bound, [first[1]], [second[1]]):
+                step = Rewrite(bound, "either of two thresholds suffices", exact=False)
+                return Route(self.relation, (step,), bound, proofs=(proof,)), proof
+        return first
 
     def _by_sharing(self, to_beat: float) -> tuple[Route, Proof] | None:
         """Several terms under one allowance: each gets an equal share of it."""

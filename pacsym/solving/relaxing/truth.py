@@ -9,9 +9,10 @@ from flint import arb
 from pacsym.kernel.language.terms import Relation, Term, app
 from pacsym.search.ranges import Range
 from pacsym.search.refute.estimate import Values
-from pacsym.search.survey import allows, compiled, sign_of
+from pacsym.search.survey import Survey, allows, compiled, sign_of
 
 _OVERFLOWING = 1e30
+_RANDOM_POINTS = 30
 _HALVINGS = 12
 _WORST_LOSS = 4.0
 _TRIED_BEYOND = (0, 1, 2, 4, 8, 16, -1)
@@ -36,7 +37,9 @@ class Truth:
 
     def __init__(self, relation: Relation, span: Range, side: int) -> None:
         self.relation, self.span, self.side = relation, span, side
-        points = span.survey.points
+        setting = span.setting
+        regimes = Survey.of_regimes(setting.given, setting.integers, setting.names)
+        points = [*span.survey.points[:_RANDOM_POINTS], *regimes.points]
         self.points = points if len(span.setting.names) > 1 else points[:1]
         self.grids = [span.grid(point)[::side] for point in self.points]
 

@@ -35,6 +35,20 @@ _SETS = ("range", "set", "subsets")
 _by_key = attrgetter("key")
 
 
+def hash64(items: tuple[int, ...]) -> int:
+    """`hash`, as a 64-bit CPython has it. It orders terms, and certificates depend on the order."""
+    total = start = 2870177450012600261
+    for item in items:
+        lane = abs(item) % (2**61 - 1) * (-1 if item < 0 else 1)
+        total = (total + (lane - (lane == -1)) * 14029467366897019727) % 2**64
+        total = (total << 31 | total >> 33) * 11400714785074694791
+    total += len(items) ^ start ^ 3527539
+    return (total + 2**63) % 2**64 - 2**63
+
+
+_hash = hash if hash((1, 2)) == hash64((1, 2)) else hash64
+
+
 class Node:
     """`at` applies the symbol `label`, and `holds` a predicate. `+` has its weights in `label`.
 
@@ -44,7 +58,7 @@ class Node:
     def __init__(self, op: str, label: str, args: tuple[Node, ...], weights: Sequence[fmpq]):
         self.op, self.label, self.args, self.weights = op, label, args, weights
         self.kind = _KINDS.get(op, NUMBER)
-        self.key: int = hash((crc32(f"{op} {label}".encode()), *map(_by_key, args)))
+        self.key: int = _hash((crc32(f"{op} {label}".encode()), *map(_by_key, args)))
         self.names: frozenset[str] = frozenset([label] if op in ("at", "holds") else ())
         # One bit for each bound variable whose binder is outside.
         self.loose: int = 1 << int(label) if op == "bound" else 0

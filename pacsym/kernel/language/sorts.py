@@ -79,8 +79,9 @@ class Signature:
 
     def expand(self, term: Term) -> Term:
         for part in subterms(term):
-            if isinstance(part, App) and part.op in ("entry", "call"):
-                self._check_use(variables(part.args[0])[0], part)
+            match part:
+                case App("entry" | "call", (Var(name), *_)):
+                    self._check_use(name, part)
         expanded = substitute(term, self.lets)
         if next(islice(subterms(expanded), limits.FORMULA_CHARACTERS, None), None):
             raise SortError("the formula is too long once its definitions are written out")
@@ -96,6 +97,11 @@ class Signature:
                     if parameter in variables(*moments) and self.is_random(self.expand(arg)):
                         problem = f"{name} has {parameter} under E or Pr, so it cannot be random"
                         raise SortError(problem, use)
+                passed = (self.lets.get(a.name) for a in use.args[1:] if isinstance(a, Var))
+                if any(isinstance(value, App) and value.op == "let" for value in passed):
+                    # A definition that is passed by name is applied only inside the body.
+                    values = dict(zip(parameters(head), use.args[1:], strict=True))
+                    self.expand(substitute(body, values))
             case _:
                 raise SortError(f"{name} is defined with another number of arguments", use)
 
@@ -129,6 +135,8 @@ class Signature:
                 if term.op == "entry" and self.is_random(app("add", *args), frozenset(scope)):
                     raise SortError("an index cannot be random: sum over ind(J == k)", term)
                 return self._use(name, tuple(self.sort(arg, scope) for arg in args), term)
+            case "entry" | "call", _:
+                raise SortError("only a name can take an index or an argument", term)
             case "in", (member, domain):
                 self.require(member, self.element(domain, scope), scope)
                 return TRUTH
@@ -223,6 +231,9 @@ class Signature:
     def _check_moment(self, term: App, scope: Mapping[str, str]) -> None:
         for arg in term.args:
             names = set(variables(arg)) - set(scope)
+            if term.op in (*self.sorts, *self.lets) and not names & self.random:
+                problem = f"{term.op}[...] is built in: give your own {term.op} another name"
+                raise SortError(problem, term)
             # A capital under E is meant to be random, and as a constant would prove too much.
             capitals = sorted(name for name in names if name[0].isupper())
             if not self.random or (capitals and not names & self.random):

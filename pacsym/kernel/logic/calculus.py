@@ -80,6 +80,7 @@ def _continuous(domain: Node, f: Node) -> Node:
 
 @rule
 def continuous(domain: Node, f: Node) -> Implication:
+    """On a compact interval it is bounded, and the measure is finite."""
     return _continuous(domain, f), over("integrable", domain, f)
 
 

@@ -106,7 +106,7 @@ class Scope:
             case "norm", (x,):
                 return function("sqrt", self.value(App("dot", (x, x))))
             case "defined", (x,):
-                return self.defined(x)
+                return self._at_each_coordinate(term) if self._is_vector(x) else self.defined(x)
             case "bounded", (x,):
                 return bounded(OUTCOMES, lambda outcome: self.at(outcome).value(x))
             case "fixed", (x,):
@@ -193,7 +193,7 @@ class Scope:
             means = self._integrands(term) if term.op in ("E", "Var", "Cov") else []
             return conjunction([inside, *(over("integrable", OUTCOMES, f) for f in means)])
         if term.op in ("dot", "norm", "==", "!=") and any(map(self._is_vector, term.args)):
-            return _for_each(COORDINATES, lambda c: replace(self, coordinate=c)._each(term))
+            return self._at_each_coordinate(term)
         needs = [self._each(term)]
         if term.op == "range":
             needs += [integer(self.value(end)) for end in term.args if not is_infinite(end)]
@@ -208,6 +208,9 @@ class Scope:
 
     def inside_defined(self, moment: App) -> Node:
         return _for_each(OUTCOMES, lambda outcome: self.at(outcome)._each(moment))
+
+    def _at_each_coordinate(self, term: App) -> Node:
+        return _for_each(COORDINATES, lambda c: replace(self, coordinate=c)._each(term))
 
     def _each(self, term: App) -> Node:
         return conjunction(map(self.defined, term.args))
@@ -235,8 +238,10 @@ class Scope:
         if bind.kind in ("maximum", "minimum", "sup"):
             needs.append(over("any", domain, test))
         if bind.kind == "sup" and domain.kind == nodes.DOMAIN:
-            below = nodes.lam(lambda top: over("all", domain, lambda x: nonnegative(top - body(x))))
-            needs.append(over("any", REALS, below))
+            below = nodes.lam(
+                lambda top: nodes.lam(lambda x: ~test(x) | nonnegative(top - body(x)))
+            )
+            needs.append(over("any", REALS, lambda top: over("all", domain, below(top))))
         return conjunction(needs)
 
     def family(self, name: str) -> Node:

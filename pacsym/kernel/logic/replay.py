@@ -99,7 +99,9 @@ def _proved(certificate: Mapping[str, Any], lemmas: Mapping[str, Proved]) -> Pro
     ensure(is_given, "the proof assumes more than the givens")
     ensure(_covers([last.claim], conclusion), "the last step does not prove the claim")
     axioms = tuple(sorted({axiom for lemma in lemmas.values() for axiom in lemma.axioms}))
-    return Proved(statement, premise, conclusion, provisos, axioms, FALSE in (premise, last.claim))
+    # A contradiction that may rest on a proviso says nothing against the givens.
+    vacuous = FALSE in (premise, last.claim) and not provisos
+    return Proved(statement, premise, conclusion, provisos, axioms, vacuous)
 
 
 def _covers(facts: Sequence[Node], wanted: Node) -> bool:

@@ -161,6 +161,7 @@ def whole(term: Node) -> Implication:
 
 @rule
 def zero_or_one(condition: Node) -> Implication:
+    """The normal form of an indicator may be a polynomial, but it has the indicator's value."""
     value = indicator(condition)
     cases = (~condition | zero(value - 1)) & (condition | zero(value))
     return TRUE, cases & nonnegative(value) & nonnegative(ONE - value)
@@ -178,12 +179,14 @@ def element(x: Node, domain: Node) -> Implication:
 
 @rule
 def extensionality(first: Node, second: Node) -> Implication:
+    """Membership of `subsets` makes both codes integers, on which the coding is one to one."""
     inside = member(first, nodes.make("subsets", "", [second]))
     return inside & member(second, nodes.make("subsets", "", [first])), zero(first - second)
 
 
 @rule
 def one_factor(domain: Node, f: Node, x: Node) -> Implication:
+    """Finite domains only: an infinite product that does not exist is 0."""
     nodes.expect(NUMBER, domain)
     rest = over("prod", without(domain, x), f)
     return member(x, domain), zero(over("prod", domain, f) - f(x) * rest)
@@ -283,6 +286,7 @@ def _measure(domain: Node) -> str:
 
 @rule
 def restrict(part: Node, whole: Node, f: Node) -> Implication:
+    """On a part, the measure is that of the whole with the part's indicator as its density."""
     ensure(_measure(part) == _measure(whole), "the two domains have different measures")
     masked = nodes.lam(lambda x: indicator(member(x, part)) * f(x))
     return over("all", part, lambda x: member(x, whole)), same_sums(part, f, whole, masked)

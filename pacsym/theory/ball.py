@@ -11,6 +11,7 @@ import sympy
 from pacsym.derivation import Derivation
 from pacsym.solving import solve
 from pacsym.theory import parameters as symbols
+from pacsym.theory.library import from_library
 from pacsym.theory.parameters import Parameter, count, instantiate, parameter
 
 __all__ = [
@@ -88,16 +89,8 @@ def critical_spacing() -> sympy.Expr:
 
 
 def derivation() -> Derivation:
-    """The induction step for the volume of the unit ball, V(n)."""
-    x, n, V = sympy.Symbol("x"), symbols.n, sympy.Function("V")
-    hypothesis = sympy.Eq(V(n - 1), volume(n - 1, 1))
-    slices = sympy.Integral((1 - x**2) ** ((n - 1) / 2), (x, -1, 1))
-    return (
-        Derivation(V(n), ["n >= 1", hypothesis], "n")
-        .cited("=", V(n - 1) * slices, "a volume is the integral of its slices")
-        .computed("a Beta integral, in `t = x^2`", V(n - 1) * slice_ratio())
-        .step("=", volume(n, 1), "the induction hypothesis")
-    )
+    """The volume V[n] of the unit ball, given that a volume is the integral of its slices."""
+    return from_library("volume of a ball")
 
 
 @cache

@@ -254,7 +254,8 @@ def _two_values(context: Context, fact: Fact) -> tuple[Fact, ...]:
         return by_logic(whole, same) if same else None
 
     found = [by_cases(context, goal, cases, in_case, fact)]
-    found += [] if others else [by_cases(context, whole, cases, is_whole, fact)]
+    if not others and whole.op == "integer":
+        found.append(by_cases(context, whole, cases, is_whole, fact))
     return tuple(filter(None, found))
 
 

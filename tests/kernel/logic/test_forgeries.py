@@ -102,6 +102,32 @@ PREMISES = {
         f"{SOURCE}; outcome -> outcome2 -> fixed(X[k])*sum(X[i] for i in 1..n)",
         "all(i != k for i in 1..n)",
     ),
+    "a superset for the set": ("extensionality", "G; H", "all(i in H for i in G)"),
+    "a map that misses a new index": (
+        "reindex",
+        "1..n; 1..k; i -> a[i]; i -> i; i -> i",
+        "all(i <= n for i in 1..k)",
+    ),
+    "a series of bounded terms": (
+        "bounded_parts",
+        "Outcomes; outcome -> sum(ind(X[i] > 0) for i in 1..oo)",
+        "bounded(sum(ind(X[i] > 0) for i in 1..oo))",
+    ),
+    "entries that a random filter may reach": (
+        "grouping",
+        f"{SOURCE}; {{outcome -> X[k] & outcome -> prod(X[i] for i in 1..n if X[0] > i)}}",
+        "all(i != k for i in 1..n)",
+    ),
+    "a product with no mean": (
+        "decouple",
+        f"{SOURCE}; outcome -> outcome2 -> fixed(X[1])*X[2]",
+        "defined(E[E[abs(fixed(X[1])*X[2])]])",
+    ),
+    "a copy between the indices": (
+        "same_law",
+        '"X"; outcome -> X[x]; i -> outcome -> X[i]; i -> outcome -> X[i + 1]',
+        "integer(x)",
+    ),
     "copies indexed two to one": (
         "same_law",
         '"X"; outcome -> X[1]*X[2]; i -> outcome -> X[i]; i -> outcome -> X[1]',
@@ -133,6 +159,14 @@ def test_a_mean_splits_only_into_means_that_exist():
     assert RULES["additive"](nodes.OUTCOMES, parts)[0] is read("defined(E[Y]) and defined(E[Z])")
 
 
+def test_an_exchange_says_nothing_of_the_sum_at_one_point_of_an_integral():
+    outer, f = read("1..oo"), read("i -> x -> ind(x == 0)")
+    at_every_point = read("all(defined(sum(ind(x == 0) for i in 1..oo)) for x in Reals)")
+    assert at_every_point not in RULES["exchange"](outer, nodes.REALS, f)[1].conjuncts
+    at_every_integer = read("all(defined(sum(ind(x == 0) for i in 1..oo)) for x in -oo..oo)")
+    assert at_every_integer in RULES["exchange"](outer, nodes.INTEGERS, f)[1].conjuncts
+
+
 MISUSES = {
     "no logic": ("logic", "x > 0 or y > 0; x > 0"),
     "an existential as a universal": ("specialise", "any(a[i] > 0 for i in H); k"),
@@ -154,6 +188,22 @@ MISUSES = {
         "independent(i => outcome => ind(X[i] > 0)); {i -> outcome -> X[i]}",
     ),
     "no source": ("decouple", "x > 0; outcome -> outcome2 -> fixed(Y)*Z"),
+    "an index read at the other outcome": (
+        "decouple",
+        f"{SOURCE}; outcome -> outcome2 -> X[floor(fixed(X[1]))]",
+    ),
+    "a group that may not be measurable": (
+        "grouping",
+        f"{SOURCE}; {{outcome -> ind(any(f(x) == X[1] for x in Reals))}}",
+    ),
+    "a copy that may not be measurable": (
+        "same_law",
+        '"Y"; outcome -> Y; outcome -> Y; outcome -> ind(any(f(x) == Z for x in Reals))',
+    ),
+    "one variable for a family": (
+        "same_law",
+        '"X"; outcome -> X[1]*X[2]; i -> outcome -> X[i]; outcome -> Z',
+    ),
     "copies beside the original": (
         "same_law",
         '"X"; outcome -> X[1]*Z; i -> outcome -> X[i]; i -> outcome -> X[i + 1]',
@@ -299,6 +349,14 @@ def test_a_certificate_proves_only_its_own_statement(honest, change):
     assert verify(honest).status == "proved"
     with pytest.raises((Rejected, InputError)):
         replay(honest | change)
+
+
+def test_a_lemma_cannot_cite_itself(honest):
+    step = {"rule": "instance", "args": ["itself", {}], "from": [len(honest["steps"]) - 1]}
+    steps = [*honest["steps"], step | {"proves": honest["steps"][-1]["proves"]}]
+    lemma = honest | {"steps": steps, "cites": [*honest["lemmas"], "itself"], "lemmas": {}}
+    with pytest.raises(InputError, match=f"malformed at step {len(steps) - 1}"):
+        replay(honest | {"lemmas": honest["lemmas"] | {"itself": lemma}})
 
 
 def test_a_lemma_is_replayed_with_the_proof(honest):

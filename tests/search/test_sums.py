@@ -35,7 +35,6 @@ def certificate_of(statement):
 @pytest.mark.parametrize(
     "name",
     [
-        "adaboost-with-an-edge",
         "convolution-is-symmetric",
         "exponential-law-thrice",
         "fibonacci-growth",

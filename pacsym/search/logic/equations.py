@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from pacsym.kernel.logic import nodes
+from pacsym.kernel.logic.meaning import COORDINATES
 from pacsym.kernel.logic.nodes import Node
 from pacsym.search.logic.context import Context
 from pacsym.search.logic.facts import Fact
@@ -81,6 +82,8 @@ def _rule(context: Context, given: Fact) -> Rule | None:
             options.append(
                 (_weight(context, atom), Rule(fact, atom, bool(others and variables), given.claim))
             )
+    # In y == x - dot(a, x)*a, it is y that is defined.
+    options = [pair for pair in options if not _is_inside_a_sum(pair[1].atom, term)] or options
     if not options:
         return None
     rule = max(options, key=lambda pair: pair[0])[1]
@@ -88,6 +91,11 @@ def _rule(context: Context, given: Fact) -> Rule | None:
         _weight(context, a)[0] <= _weight(context, rule.atom)[0] for a in unknowns(term)
     )
     return rule if is_largest or rule.atom.args or "'" in rule.atom.label else None
+
+
+def _is_inside_a_sum(atom: Node, term: Node) -> bool:
+    sums = (other for other in unknowns(term) if other.args[:1] == (COORDINATES,))
+    return atom.op == "at" and any(atom.label in other.names for other in sums)
 
 
 def _weight(context: Context, atom: Node) -> tuple[int, Any, int, bool]:

@@ -8,6 +8,7 @@ from itertools import combinations, permutations, product
 
 from pacsym.kernel.language.terms import Var
 from pacsym.kernel.logic import nodes
+from pacsym.kernel.logic.meaning import Scope
 from pacsym.kernel.logic.nodes import FALSE, ZERO, Node
 from pacsym.search.logic.bounds import sign_of
 from pacsym.search.logic.context import SETTLE, Context
@@ -30,6 +31,16 @@ from pacsym.search.logic.steps import by_cases, specialised, split
 
 _MOST_POINTS = 5
 _MOST_CONDITIONS = 8
+
+
+def with_constants(context: Context) -> Context:
+    """A Lipschitz constant is not negative, which few people would think to say."""
+    names, facts = context.search.signature, []
+    for function, constant in (d.args for d in names.declarations if d.op == "lipschitz"):
+        if isinstance(function, Var) and not names.is_random(constant):
+            f, bound = nodes.lam(partial(nodes.symbol, function.name)), Scope(names).value(constant)
+            facts.append(context.cite("a Lipschitz constant is not negative", f=f, K=bound))
+    return context.having(*filter(None, facts))
 
 
 def with_flat_laws(context: Context) -> Context:

@@ -12,7 +12,7 @@ from pacsym.kernel.logic.nodes import ZERO, Node
 from pacsym.search.logic.arithmetic import from_facts
 from pacsym.search.logic.bounds import bounds_in, sign_of
 from pacsym.search.logic.context import SETTLE, Context, remembered
-from pacsym.search.logic.facts import TRIVIAL, Fact
+from pacsym.search.logic.facts import TRIVIAL, Fact, part
 from pacsym.search.logic.lifting import domains_of
 from pacsym.search.logic.pool import pool_for
 from pacsym.search.logic.scalars import law
@@ -57,6 +57,23 @@ def inside_norm(context: Context, node: Node) -> Rewrite | None:
     known = context if new is old else context.having(inner.leave(fact, nodes.zero(old - new)))
     values = {"H": COORDINATES, "a": vector.function, "b": nodes.abstract(x, unit), "c": scale}
     return solved(node, known.cite("norm of a multiple", **values))
+
+
+def has_square(term: Node) -> bool:
+    """Whether a norm stands squared in it. The root goes first, while its argument is a square."""
+    monomials = (m for m, _ in term.terms if m.op == "*") if term.op in ("+", "*") else ()
+    return any(m.args.count(f) > 1 and is_norm(f) for m in monomials for f in m.args)
+
+
+def with_lengths(context: Context) -> Context:
+    """A vector whose norm is given has its square given too, and `simplify` can use that."""
+    facts = []
+    for fact in (fact for fact in context.facts if fact.claim.op == "eq"):
+        for norm in filter(is_norm, outer_parts(fact.claim)):
+            if (found := solved(norm, fact)) and COORDINATES.label not in found[0].names:
+                lemma = law("x == y^2", "sqrt(x) == y", "x >= 0")
+                facts.append(context.cite(lemma, x=norm.args[0], y=found[0]))
+    return context.having(*filter(None, facts))
 
 
 def _factors_of(term: Node) -> list[Vector]:
@@ -203,7 +220,13 @@ def _angles(context: Context, goal: Node, vectors: Sequence[Vector]) -> list[Fac
     for u, v in combinations(vectors, 2):
         if u.domain is v.domain and len(facts) < 5:
             atoms = [a for a in unknowns(context.simplify(u.dot(v))[0]) if a.op == "sum"]
-            facts += [_cauchy_schwarz(context, u, v)] * said.issuperset(atoms)
+            if not said.issuperset(atoms):
+                continue
+            facts.append(_cauchy_schwarz(context, u, v))
+            if pool and not {u.norm, v.norm} <= set(pool.atoms):
+                fact = context.cite("Cauchy-Schwarz", H=u.domain, a=u.function, b=v.function)
+                squared = nodes.nonnegative(u.dot(u) * v.dot(v) - u.dot(v) * u.dot(v))
+                facts.append(fact and part(fact, squared))
     return list(filter(None, facts))
 
 
@@ -258,7 +281,7 @@ def _attempts(
     angles = _angles(context, goal, vectors)
     for facts in (triangles if own else [], angles, triangles + angles):
         if (inner := context.having(*facts)) is not context:
-            yield inner.prove(goal, SETTLE)
+            yield inner.prove(goal, max(level - 1, SETTLE))
     for vector in vectors:
         if values := _as_weighted(context, vector):
             lemma = "Jensen's inequality for the squared norm"

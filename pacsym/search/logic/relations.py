@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 from pacsym.kernel.logic import nodes
+from pacsym.kernel.logic.meaning import COORDINATES
 from pacsym.kernel.logic.nodes import FALSE, TRUE, ZERO, Node
 from pacsym.search.logic import (
     chaining,
@@ -178,7 +179,8 @@ def _attempts(context: Context, goal: Node, level: int) -> Iterator[Fact | None]
     corners = [
         a
         for a in outer_parts(goal)
-        if a.op in ("abs", "max", "min") and any(u.op == "sup" for u in unknowns(a))
+        if a.op in ("abs", "max", "min")
+        and any(u.op == "sup" or u.args[:1] == (COORDINATES,) for u in unknowns(a))
     ]
     if goal is FALSE and context.supposed:
         # A size that a fact bounds from below says nothing until its sign is known.

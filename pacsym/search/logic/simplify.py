@@ -13,7 +13,7 @@ from pacsym.search.logic.context import GLANCE, Context, remembered
 from pacsym.search.logic.facts import TRIVIAL, by_logic
 from pacsym.search.logic.lemmas import applied, matching
 from pacsym.search.logic.scalars import law
-from pacsym.search.logic.shapes import BINDERS, quotient, without
+from pacsym.search.logic.shapes import BINDERS, cofactor, quotient, without
 from pacsym.search.logic.steps import Rewrite, equation, solved, then, within
 
 Rule = Callable[[Context, Node], Rewrite | None]
@@ -38,6 +38,7 @@ def _simplified(context: Context, node: Node) -> Rewrite:
     try:
         # What the givens say of a sum or a mean, as they write it, comes before any other form.
         first = equations.by_given(context, node) if node.op in BINDERS else None
+        first = first or (cancelled(context, node) if norms.has_square(node) else None)
         first = first or norms.inside_norm(context, node) or within(context, node, simplify)
         if first[0] is node and node.kind == NUMBER:
             first = next((found for rule in RULES if (found := rule(context, node))), first)
@@ -70,6 +71,11 @@ def _cancellations(node: Node) -> Iterator[tuple[Node, Node, tuple[str, ...], No
     for atom in dict.fromkeys(f for f in atoms if f.op in ("inv", "sqrt", "abs")):
         x = atom.args[0]
         rest = nodes.collect((without(m, atom), c) for m, c in node.terms if atom in m.factors)
+        if atom.op == "inv" and x.op == "sqrt" and (square := x.args[0]).op == "sum":
+            both = atom * square
+            if twice := [(left, c) for m, c in rest.terms if (left := cofactor(m, both))]:
+                lemma = "x*(1/sqrt(x))^2 == 1", "sqrt(x) != 0", "x >= 0"
+                yield nodes.collect(twice), both * atom - 1, lemma, square
         if atom.op == "inv":
             if x.op != "+":
                 rest = nodes.collect(pair for pair in rest.terms if x in pair[0].factors)

@@ -63,7 +63,7 @@ class Integrator:
         raise Lost
 
     def _power(self, term: Node, depth: int) -> Node:
-        """x^p*log(x)^q, and x^p*sqrt(-log(x))^q."""
+        """x^p*log(x)^q."""
         (powers, exponent), x = shape(term, self.x), self.x
         log = function("log", x)
         p, q = powers.pop(x, ZERO) + 1, powers.pop(log, ZERO)
@@ -118,7 +118,7 @@ class Integrator:
         return (rest * raised - self(derivative(rest, x)[0] * raised, depth)) * inverse(slope)
 
     def _quadratic(self, term: Node, depth: int) -> Node:
-        """x^n*q^p for a quadratic q: p is -1, -2, ... if q has no root, and 1/2 or -1/2 if it has."""
+        """x^n*q^p for a quadratic q, where 2*p is an integer."""
         (powers, exponent), x = shape(term, self.x), self.x
         n = must(whole(powers.pop(x, ZERO)))
         if exponent is not ZERO or len(powers) != 1 or n < 0:
@@ -160,7 +160,7 @@ class Integrator:
         return self(found, depth)
 
     def _substituted(self, term: Node, depth: int) -> Node:
-        x, y = self.x, nodes.symbol(f"?u{depth}")
+        y = nodes.symbol(f"?u{depth}")
         if self.outer and self.outer.outer:
             raise Lost
         for u, changed in self._changes(term, y):
@@ -216,7 +216,7 @@ def _without_logs(term: Node) -> Node:
     term = nodes.make(term.op, term.label, list(map(_without_logs, term.args)))
     if term.op == "log" and term.args[0].op == "exp":
         return term.args[0].args[0]
-    if term.op == "exp" and len(found := list(tidy(term.args[0]).terms)) == 1:
-        if found[0][0].op == "log":
-            return power(found[0][0].args[0], nodes.constant(found[0][1]))
+    found = list(tidy(term.args[0]).terms) if term.op == "exp" else []
+    if len(found) == 1 and found[0][0].op == "log":
+        return power(found[0][0].args[0], nodes.constant(found[0][1]))
     return term

@@ -15,6 +15,7 @@ from pacsym.search.logic.analysis.integrals import area, backwards, span
 from pacsym.search.logic.analysis.premises import (
     attempt,
     cited,
+    interior,
     joined,
     linearly,
     must,
@@ -22,8 +23,10 @@ from pacsym.search.logic.analysis.premises import (
     shown,
 )
 from pacsym.search.logic.analysis.series import is_series
-from pacsym.search.logic.context import Context
+from pacsym.search.logic.bounds import bounds_in
+from pacsym.search.logic.context import GLANCE, Context
 from pacsym.search.logic.facts import TRIVIAL, Fact
+from pacsym.search.logic.pool import pool_for
 from pacsym.search.logic.shapes import linear_in, literal, outer_parts, parts, without
 
 # A bound, and a way to get facts from which it follows linearly.
@@ -38,9 +41,15 @@ def bounds(
     domain = atom.args[0]
     if domain.op == "range":
         is_wanted = any(p.op == "sum" and p.args[0].op == "interval" for p in outer_parts(goal))
-        plans = _of_finite_sum(context, atom, side) if is_wanted else iter(())
+        plans = (
+            _of_finite_sum(context, atom, side)
+            if is_wanted
+            else _of_part(context, atom, side, goal)
+        )
     elif domain.op == "interval" or is_series(domain):
         plans = _of_infinite_sum(context, atom, side, goal)
+    elif domain is nodes.OUTCOMES and side > 0:
+        plans = _by_its_tail(context, atom)
     else:
         return
     for value, plan in plans:
@@ -68,6 +77,37 @@ def _of_infinite_sum(context: Context, atom: Node, side: int, goal: Node) -> Ite
             yield area(domain, g), partial(compared, context, domain, f, g, side, 0.5)
     else:
         yield from _of_series(context, atom, side, wanted)
+
+
+def _by_its_tail(context: Context, mean: Node) -> Iterator[Plan]:
+    """A given that bounds Pr[X > t] for all t bounds the mean of X."""
+    universals = (f.claim for f in context.facts if f.claim.op == "all")
+    if not any(
+        u.args[0].op == "interval" and {"ind", "Outcomes"} <= {p.op for p in parts(u)}
+        for u in universals
+    ):
+        return
+    domain, variable = span(ZERO, ABOVE), mean.args[1]
+    inner, t = interior(context, domain)
+    for is_closed, name in enumerate(integrals.TAILS):
+        tail = integrals.tail(variable, bool(is_closed))(t)
+        ((chance, weight),) = tail.terms
+        pool = pool_for(inner, nonnegative(tail), GLANCE)
+        found = (
+            b * weight
+            for f in (pool.relations if pool else ())
+            for b in bounds_in(inner, chance, int(weight), f)
+        )
+        for above in [
+            b for b in found if varies(b, t) and not any(p.op == "ind" for p in parts(b))
+        ][:1]:
+            for bound in (above, function("min", ONE, above)):
+                f, g = nodes.abstract(t, tail), nodes.abstract(t, bound)
+                yield area(domain, g), partial(_tail_compared, context, name, variable, f, g)
+
+
+def _tail_compared(context: Context, name: str, variable: Node, f: Node, g: Node) -> Fact:
+    return joined(cited(context, name, X=variable), compared(context, span(ZERO, ABOVE), f, g, 1))
 
 
 def _wanted(goal: Node, atom: Node) -> Node | None:
@@ -113,13 +153,12 @@ def _by_the_claims_derivative(
             and not end.args
             and varies(wanted, end)
             and not varies(f, end)
-        ):
-            if found := attempt(derivative, wanted * way, end):
-                g, rising = nodes.abstract(end, found[0]), nodes.abstract(end, wanted * way)
-                if (pointwise := attempt(compared, context, domain, f, g, side)) and (
-                    value := attempt(integrals.rise, context, domain, g, rising)
-                ):
-                    yield value[0], partial(joined, pointwise, value[1])
+        ) and (found := attempt(derivative, wanted * way, end)):
+            g, rising = nodes.abstract(end, found[0]), nodes.abstract(end, wanted * way)
+            if (pointwise := attempt(compared, context, domain, f, g, side)) and (
+                value := attempt(integrals.rise, context, domain, g, rising)
+            ):
+                yield value[0], partial(joined, pointwise, value[1])
 
 
 def _of_series(context: Context, atom: Node, side: int, wanted: Node | None) -> Iterator[Plan]:
@@ -169,6 +208,14 @@ def _integral_test(context: Context, a: Node, n: Node, side: int) -> Fact:
     name = "integral test" if side > 0 else "integral test, from below"
     fact = cited(context, name, a=a, f=a, m=n)
     return joined(fact, context.simplify(area(span(n - 1 if side > 0 else n, ABOVE), a))[1])
+
+
+def _of_part(context: Context, atom: Node, side: int, goal: Node) -> Iterator[Plan]:
+    """The first terms of a series of the goal."""
+    (m, n), a = atom.args[0].args, atom.args[1]
+    whole = area(nodes.between("integers", m, ABOVE), a)
+    if side > 0 and whole in outer_parts(goal):
+        yield whole, partial(cited, context, "part of a series", a=a, m=m, n=n)
 
 
 def _of_finite_sum(context: Context, atom: Node, side: int) -> Iterator[Plan]:

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
+from pacsym.kernel.language.terms import Var
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.meaning import Scope
 from pacsym.kernel.logic.nodes import NUMBER, ONE, ZERO, Node, function, nonnegative
 from pacsym.search.logic.analysis import integrals, series
-from pacsym.search.logic.analysis.forms import HALF, total, varies
+from pacsym.search.logic.analysis.forms import HALF, at, total, varies
 from pacsym.search.logic.analysis.premises import (
+    Lost,
     attempt,
     cited,
     established,
+    linearly,
     must,
     ruled,
     shared,
@@ -26,6 +30,7 @@ from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import is_disjunction, outer_parts, unknowns, without
 from pacsym.search.logic.steps import Rewrite, solved
 
+_OTHER_START = "series from another start"
 _QUARTERS = [function("pi") * HALF * turns for turns in range(5)]
 
 
@@ -72,9 +77,7 @@ def _from_a_known_one(context: Context, goal: Node) -> Fact:
         if domain.op == "integers" and series.is_series(other):
             for j in _shifts(f, g):
                 values = {"a": g, "m": other.args[0], "n": domain.args[0], "j": j}
-                if found := attempt(
-                    lambda: cited(context, "series from another start", fact, **values)
-                ):
+                if found := attempt(partial(cited, context, _OTHER_START, fact, **values)):
                     return established(found, goal)
         elif g is f and (same := attempt(ruled, context, "restrict", [domain, other, f])):
             masked = nodes.lam(lambda x: nodes.indicator(nodes.member(x, domain)) * f(x))
@@ -96,19 +99,41 @@ def _shifts(f: Node, g: Node) -> Iterator[Node]:
 def _factor_bounded(context: Context, goal: Node) -> Fact:
     """Put a bound in the place of a factor that is abstract, or that jumps."""
     domain, f = goal.args
-    inner, x = context.inside(domain)
-    term = f(x)
+    outer, x = context.inside(domain)
+    inner, term = outer, f(x)
     if factor := rough_factor(term, x):
+        if curved := attempt(_convex_size, inner, factor, x, domain):
+            inner = inner.having(curved)
         for bound in dict.fromkeys(majorants(inner, factor, x, domain)):
             rest = without(term, factor)
             larger = nodes.abstract(x, bound * rest)
-            gap = nonnegative(function("abs", bound) - function("abs", factor))
-            if (known := context.prove(integrals.exists(domain, larger))) and (
-                each := shown(inner, gap)
-            ):
-                each = inner.leave(cited(inner, "a larger factor", each, x=factor, y=bound, z=rest))
-                return ruled(context, "dominated", [domain, f, larger], known, each)
+            known = context.prove(integrals.exists(domain, larger))
+            if known and (each := attempt(_is_larger, inner, bound, factor)):
+                each = cited(inner, "a larger factor", each, x=factor, y=bound, z=rest)
+                return ruled(context, "dominated", [domain, f, larger], known, outer.leave(each))
     return must(None)
+
+
+def _is_larger(context: Context, bound: Node, factor: Node) -> Fact:
+    size = function("abs", factor)
+    gap = nonnegative(function("abs", bound) - size)
+    between = law("abs(x) <= y", "x <= y", "-x <= y")
+    if fact := shown(context, nonnegative(bound - size)) or context.cite(
+        between, SETTLE, x=factor, y=bound
+    ):
+        return linearly(context, gap, fact, cited(context, "a term is at most its size", x=bound))
+    return must(shown(context, gap))
+
+
+def _convex_size(context: Context, factor: Node, x: Node, domain: Node) -> Fact:
+    declared = context.search.signature.declarations
+    shapes = [
+        d.op for d in declared if Var(factor.label) in d.args and d.op in ("convex", "concave")
+    ]
+    if not shapes or factor.args != (x,) or not integrals.is_finite(domain):
+        raise Lost
+    f = nodes.abstract(x, factor if shapes[0] == "convex" else -factor)
+    return cited(context, "size of a convex function", f=f, x=x, a=domain.args[0], b=domain.args[1])
 
 
 def rough_factor(term: Node, x: Node) -> Node | None:
@@ -165,10 +190,12 @@ def _by_shape(context: Context, factor: Node, x: Node, ends: list[Node]) -> Iter
     values = [nodes.replace(factor, {x.label: end}) for end in ends]
     edge = total(function("abs", value) for value in values)
     for declaration in context.search.signature.declarations:
-        if getattr(declaration.args[0], "name", "") == factor.label or len(declaration.args) > 1:
+        if Var(factor.label) in declaration.args:
             if declaration.op in ("increasing", "decreasing"):
                 yield edge
+            elif declaration.op in ("convex", "concave") and len(ends) == 2:
+                yield edge + function("abs", at(factor, x, total(ends) * HALF)) * 2
             elif declaration.op == "lipschitz" and ends:
                 slope = Scope(context.search.signature).value(declaration.args[1])
                 step = factor.args[0] - values[0].args[0]
-                yield function("abs", values[0]) + function("abs", slope * step)
+                yield function("abs", values[0]) + slope * function("abs", step)

@@ -7,7 +7,20 @@ from functools import partial
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.calculus import continuity
-from pacsym.kernel.logic.nodes import ABOVE, BELOW, NUMBER, ONE, ZERO, Node, between, inverse, lam
+from pacsym.kernel.logic.meaning import relation
+from pacsym.kernel.logic.nodes import (
+    ABOVE,
+    BELOW,
+    NUMBER,
+    ONE,
+    OUTCOMES,
+    ZERO,
+    Node,
+    between,
+    indicator,
+    inverse,
+    lam,
+)
 from pacsym.kernel.logic.rules import RULES
 from pacsym.search.logic.analysis.antiderivatives import Integrator
 from pacsym.search.logic.analysis.decay import decay
@@ -28,9 +41,9 @@ from pacsym.search.logic.analysis.premises import (
     shown,
 )
 from pacsym.search.logic.context import Context
-from pacsym.search.logic.facts import TRIVIAL, Fact, by_logic
-from pacsym.search.logic.shapes import literal, outer_parts, positive
-from pacsym.search.logic.steps import Rewrite, by_cases, equation
+from pacsym.search.logic.facts import TRIVIAL, Fact, by_logic, part
+from pacsym.search.logic.shapes import literal, outer_parts, positive, swapped, unknowns
+from pacsym.search.logic.steps import Rewrite, by_cases, equation, solved
 
 _NOTHING = lam(lambda _: ZERO)
 
@@ -129,6 +142,39 @@ def _start(domain: Node) -> Node:
     return low if high is ABOVE else inverse(high - low)
 
 
+TAILS = ("mean as the integral of the tail", "mean as the integral of the closed tail")
+
+
+def as_a_mean(context: Context, domain: Node, f: Node) -> Fact:
+    """The integral from 0 of the chance that a variable is above t."""
+    t, outcome = nodes.symbol("?t"), nodes.symbol("?w")
+    means = [atom for atom in unknowns(f(t)) if atom.op == "sum" and atom.args[0] is OUTCOMES]
+    if domain is not span(ZERO, ABOVE) or len(means) != 1:
+        raise Lost
+    tests = [atom.args[0] for atom in outer_parts(means[0].args[1](outcome)) if atom.op == "ind"]
+    offset, slope = must(line(tests[0].args[0], t) if [c.op for c in tests] == ["ge"] else None)
+    variable = nodes.abstract(outcome, -offset * inverse(slope))
+    is_closed = must(slope.value) < 0
+    fact, usual = cited(context, TAILS[is_closed], X=variable), tail(variable, is_closed)
+    for same in (usual, lam(lambda x: -usual(x))):
+        if exists(domain, f) is exists(domain, same):
+            return fact
+        if equal := attempt(ruled, context, "congruence", [area(domain, f), [domain, same]]):
+            there = ruled(context, "congruence", [exists(domain, same), [domain, _unit(f, same)]])
+            return joined(fact, equal, established(there, exists(domain, f), fact))
+    raise Lost
+
+
+def _unit(f: Node, same: Node) -> Node:
+    """The multiple of f that is equal to the normal form of the other function."""
+    return lam(lambda x: f(x) * (1 / nodes.primitive(same.args[0])[0]))
+
+
+def tail(variable: Node, is_closed: bool) -> Node:
+    sign = ">=" if is_closed else ">"
+    return lam(lambda t: area(OUTCOMES, lam(lambda w: indicator(relation(variable(w), sign, t)))))
+
+
 # Existence.
 
 
@@ -137,6 +183,8 @@ def converges(context: Context, goal: Node) -> Fact:
     domain, f = goal.args
     if fact := attempt(null, context, domain, f):
         return established(fact, goal)
+    if mean := attempt(as_a_mean, context, domain, f):
+        return established(mean, goal)
     low, high = domain.args
     rough = _rough_ends(context, domain, f)
     if not any(rough):
@@ -163,7 +211,18 @@ def value(context: Context, node: Node) -> Rewrite:
     domain, f = node.args
     if fact := attempt(null, context, domain, f):
         return rewritten(context, node, ZERO, fact)
+    if mean := attempt(as_a_mean, context, domain, f):
+        return _as_its_mean(context, node, mean)
     return first(partial(_tabled, context, node), partial(_worked_out, context, domain, f))
+
+
+def _as_its_mean(context: Context, node: Node, fact: Fact) -> Rewrite:
+    """The integral's value, from a chain of at most two equations."""
+    found, one = must(solved(node, fact))
+    for atom in (atom for atom in unknowns(found) if node.args[0] in atom.args):
+        others = [part(fact, c) for c in fact.claim.conjuncts if c is not one.claim]
+        found = swapped(found, {atom: must(solved(atom, joined(*others)))[0]})
+    return rewritten(context, node, found, fact)
 
 
 def _worked_out(context: Context, domain: Node, f: Node) -> Rewrite:
@@ -267,7 +326,7 @@ def rise(context: Context, domain: Node, f: Node, antiderivative: Node) -> tuple
 def _tabled(context: Context, node: Node) -> Rewrite:
     """The Gamma and Beta integrals, at exponents that are no numbers."""
     domain, f = node.args
-    inner, x = interior(context, domain)
+    x = context.inside(domain)[1]
     powers, exponent = shape(f(x), x)
     if domain.args[0] is not ZERO or not any(p.value is None for p in powers.values()):
         raise Lost
@@ -276,7 +335,7 @@ def _tabled(context: Context, node: Node) -> Rewrite:
         c, a = must(line(exponent, x))
         name, values, scale = "Gamma integral", {"n": n, "a": -a}, function("exp", c)
         usual = lam(lambda y: power(y, n) * function("exp", a * y))
-        found = function("factorial", n) * inverse(power(-a, n + 1))
+        found = function("factorial", n) * inverse(function("pow", -a, n + 1))
     elif domain.args[1] is ONE and exponent is ZERO and set(powers) <= {ONE - x}:
         m = powers.get(ONE - x, ZERO)
         name, values, scale = "Beta integral", {"m": n, "n": m}, ONE
@@ -288,7 +347,9 @@ def _tabled(context: Context, node: Node) -> Rewrite:
         )
     else:
         raise Lost
-    fact = cited(context, name, **values)
+    fact = linearly(
+        context, nodes.zero(area(domain, usual) - found), cited(context, name, **values)
+    )
     same = ruled(context, "congruence", [node, [domain, lam(lambda y: scale * usual(y))]])
     scaled = equation(
         scale * area(domain, usual), scale * found, (scale, area(domain, usual) - found, fact)

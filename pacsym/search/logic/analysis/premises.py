@@ -16,8 +16,15 @@ from pacsym.search.logic.context import SETTLE, Context
 from pacsym.search.logic.facts import TRIVIAL, Fact, by_logic, part
 from pacsym.search.logic.pruning import is_refuted
 from pacsym.search.logic.scalars import by_algebra, law, relevant
-from pacsym.search.logic.shapes import is_disjunction, literal, positive, size, unknowns
-from pacsym.search.logic.steps import Rewrite, for_all
+from pacsym.search.logic.shapes import (
+    is_disjunction,
+    literal,
+    outer_parts,
+    positive,
+    size,
+    unknowns,
+)
+from pacsym.search.logic.steps import Rewrite, by_cases, for_all
 
 # The scalar prover's effort on a question, and on a premise that is expected to hold.
 _EFFORT, _PREMISE_EFFORT = 0.04, 0.1
@@ -101,12 +108,31 @@ def _shown(context: Context, goal: Node, effort: float) -> Fact | None:
         return context.prove(goal)
     if (goal.op != "eq" or size(goal) < 12) and (fact := context.prove(goal)):
         return fact
+    if goal.op == "eq" and (base := _base_of_either_sign(context, goal)):
+        cases = (positive(base), positive(-base), nodes.zero(base))
+        covered = context.prove(cases[0] | cases[1] | cases[2])
+        return covered and by_cases(
+            context, goal, cases, lambda inner: shown(inner, goal, effort), covered
+        )
     own = unknowns(goal)
     if not any(atom.op == "ind" for atom in own):
         facts = relevant(goal, list(context.known.values()), 2, 12)
         if fact := by_algebra(context, goal, facts, effort):
             return fact
     return context.prove(goal, SETTLE) if any(atom.args for atom in own) else None
+
+
+def _base_of_either_sign(context: Context, goal: Node) -> Node | None:
+    """The scalar prover takes a power of a product apart only where it knows the signs."""
+    bases = [atom.args[0] for atom in outer_parts(goal) if atom.op == "pow"]
+    factors = (f for base in bases for m, _ in base.terms for f in m.factors if f is not base)
+    open_signs = (
+        f
+        for f in factors
+        if f.op == "at" and f in bases
+        if not any(context.prove(nodes.nonnegative(x)) for x in (f, -f))
+    )
+    return next(open_signs, None)
 
 
 def _either(context: Context, goal: Node, effort: float) -> Fact | None:

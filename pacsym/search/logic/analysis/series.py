@@ -29,6 +29,7 @@ from pacsym.search.logic.analysis.premises import (
     established,
     first,
     joined,
+    linearly,
     must,
     rewritten,
     ruled,
@@ -188,7 +189,8 @@ def _with_known_series(context: Context, node: Node, k: Node) -> Rewrite:
     usual = nodes.abstract(k, usual)
     fact = cited(context, name, **values)
     own = area(domain, usual)
-    scaled = equation(scale * own, scale * found, (scale, own - found, fact))[1]
+    total_of = linearly(context, nodes.zero(own - found), fact)
+    scaled = equation(scale * own, scale * found, (scale, own - found, total_of))[1]
     if rest is ZERO:
         same = ruled(context, "congruence", [node, [domain, lam(lambda i: scale * usual(i))]])
         pulled = ruled(context, "additive", [domain, [[scale, usual]]], fact)
@@ -220,6 +222,8 @@ def _recognised(
             raise Lost
         j = ratio(offset, slope)
         start, scale = m + j, at(growth, k, -j) * power(inverse(slope), len(divisors))
+        # From a start that is no number, the first terms would hide the size of the rest.
+        must(whole(start))
         if len(divisors) == 2 and growth is ONE:
             head = area(nodes.between("range", ONE, start - 1), lam(lambda i: inverse(i * i)))
             found = function("pi") * function("pi") * inverse(ONE * 6) - head

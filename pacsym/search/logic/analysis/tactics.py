@@ -30,7 +30,7 @@ def _infinite_sums(node: Node) -> list[Node]:
 
 
 def by_sign(context: Context, goal: Node, level: int) -> Fact | None:
-    """The size of a series or an integral is at most a bound if it is between the two signs of it."""
+    """The size of a series or an integral, by cases on its sign."""
     for atom in outer_parts(goal):
         if atom.op == "abs" and _infinite_sums(atom):
             test = nonnegative(atom.args[0])

@@ -75,7 +75,7 @@ class Range:
 
     def grid(self, point: Values, marks: Iterable[arb] = ()) -> list[arb]:
         """Ascending values of the variable that meet the givens, the others being as in `point`."""
-        low, high = (end and compiled(end)(point) for end in (self.low, self.high))
+        low, high = (None if end is None else compiled(end)(point) for end in (self.low, self.high))
         is_split = (low is None or low < 0) and (high is None or high > 0)
         stops = [low, arb(0), high] if is_split else [low, high]
         values = [v for a, b in pairwise(stops) for v in _between(a, b)]

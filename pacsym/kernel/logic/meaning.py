@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from typing import Self
 
 from flint import fmpq
 
@@ -70,11 +71,11 @@ class Scope:
     outcomes: tuple[Node, ...] = ()
     coordinate: Node = ZERO
 
-    def bound(self, name: str, value: Node, sort: str = REAL) -> Scope:
+    def bound(self, name: str, value: Node, sort: str = REAL) -> Self:
         values, sorts = {**self.values, name: value}, {**self.sorts, name: sort}
         return replace(self, values=values, sorts=sorts)
 
-    def at(self, outcome: Node) -> Scope:
+    def at(self, outcome: Node) -> Self:
         return replace(self, outcomes=(*self.outcomes, outcome))
 
     def sentence(self, condition: Term) -> Node:

@@ -103,11 +103,14 @@ class Node:
 
     def __mul__(self, other: Node | fmpq | int) -> Node:
         if not isinstance(other, Node):
-            return self if other == 1 else collect((m, c * other) for m, c in self.terms)
+            return self.scaled(other)
         if self.op != "+" and other.op != "+" and self.kind == other.kind == NUMBER:
             return _times(self, other)
         pairs = list(other.terms)
         return collect((_times(m, n), c * d) for m, c in self.terms for n, d in pairs)
+
+    def scaled(self, weight: fmpq | int) -> Node:
+        return self if weight == 1 else collect((m, c * weight) for m, c in self.terms)
 
     def __invert__(self) -> Node:
         expect(TRUTH, self)
@@ -148,7 +151,7 @@ REALS, INTEGERS = _node("interval", BELOW, ABOVE), _node("integers", BELOW, ABOV
 
 
 def constant(value: fmpq | int) -> Node:
-    return ONE * fmpq(value)
+    return ONE.scaled(fmpq(value))
 
 
 def _as_node(value: Node | int) -> Node:
@@ -207,7 +210,7 @@ def inverse(term: Node) -> Node:
         return constant(1 / value) if value else ZERO
     scale, unit = primitive(term)
     inverses = (f.args[0] if f.op == "inv" else _node("inv", f) for f in unit.factors)
-    return product(inverses) * (1 / scale)
+    return product(inverses).scaled(1 / scale)
 
 
 def function(op: str, *args: Node) -> Node:
@@ -338,8 +341,8 @@ def _sum(domain: Node, body: Node) -> Node:
         return ZERO if domain is EMPTY else shift(body, -1)
     if domain.kind == DOMAIN and len(list(body.terms)) > 1:
         scale, unit = primitive(body)
-        return _node("sum", domain, _node("lam", unit)) * scale
-    terms = []
+        return _node("sum", domain, _node("lam", unit)).scaled(scale)
+    terms: list[tuple[Node, fmpq]] = []
     for monomial, weight in body.terms:
         outer = shift(product(f for f in monomial.factors if not f.loose & 1), -1)
         inner = _node("lam", product(f for f in monomial.factors if f.loose & 1))

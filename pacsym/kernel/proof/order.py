@@ -134,14 +134,14 @@ def _pairs(claim: Formula) -> tuple[tuple[Term, Term], ...]:
     if len(claim.signs) != 1:
         raise InputError(f"an order claim is one relation: {_SHAPES}")
     (f, right), (sign,) = claim.terms, claim.signs
-    op = "add"
+    op, gap = "add", f
     match right:
         case App("add" | "sub" as op, (t, App(kind, (g,)))) if kind in ORDERS:
             gap = app("sub", f, t)
         case App("add", (App(kind, (g,)), t)) if kind in ORDERS:
             gap = app("sub", f, t)
         case App(kind, (g,)) if kind in ORDERS:
-            gap = f
+            pass
         case _:
             raise InputError(f"an order claim reads {_SHAPES}")
     above, below = (app("abs", gap), app("abs", g)), (app("abs", g), app("abs", gap))

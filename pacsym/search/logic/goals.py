@@ -162,7 +162,7 @@ def _between(condition: Node, x: Node) -> list[Node]:
     """A value strictly inside the bounds that the condition puts on x."""
     terms = (found[0] for claim in condition.conjuncts if (found := literal(claim)))
     lines = [line for term in terms if (line := linear_in(term, x)) and line[0].value]
-    ends = {line[0].value > 0: line[1] * (-1 / line[0].value) for line in lines}
+    ends = {c > 0: rest.scaled(-1 / c) for slope, rest in lines if (c := slope.value)}
     if len(ends) == 2:
         return [(ends[True] + ends[False]) * nodes.inverse(nodes.constant(2))]
     return [end + (1 if is_below else -1) for is_below, end in ends.items()]
@@ -215,13 +215,13 @@ def _atomic(context: Context, goal: Node, level: int) -> Iterator[Fact | None]:
         return
     inner = settled(context)
     if (rewrite := inner.simplify(goal))[0] is not goal:
-        yield (fact := inner.prove(rewrite[0], level)) and carried(fact, goal, rewrite, goal)
+        yield (new := inner.prove(rewrite[0], level)) and carried(new, goal, rewrite, goal)
     if goal.op == "integer" and (
-        fact := inner.prove(
+        whole := inner.prove(
             nodes.zero(goal.args[0] - nodes.function("floor", goal.args[0])), SETTLE
         )
     ):
-        same = inner.having(fact).by("congruence", goal, [nodes.function("floor", goal.args[0])])
+        same = inner.having(whole).by("congruence", goal, [nodes.function("floor", goal.args[0])])
         yield same and by_logic(goal, same)
     if pool := pool_for(inner, goal, SETTLE):
         yield pool.found.get(goal) or by_splitting(pool, goal, level, pool.disjunctions)

@@ -73,7 +73,7 @@ def library_with(lemmas: Sequence[Certificate], library: Mapping[str, Entry]) ->
 @cache
 def library_without(names: tuple[str, ...]) -> dict[str, Entry]:
     """What is left when these lemmas go, with all whose proofs rest on them."""
-    gone, kept = set(), {}
+    gone, kept = set[str](), {}
     for name, entry in entries().items():
         if name in names or (gone and entry.path.exists() and gone & {*entry.stored["cites"]}):
             gone.add(name)

@@ -77,7 +77,7 @@ class Reader(Scope):
         if name == "coordinate":
             return replace(self, coordinate=x)
         found = self.at(x) if name.startswith("outcome") else self
-        return found.bound(name, x)  # type: ignore[return-value]
+        return found.bound(name, x)
 
     def defining(self, text: str) -> Reader:
         declared = frozenset([*self.signature.functions, *self.signature.lets])

@@ -181,7 +181,7 @@ def quotient(term: Node, divisor: Node) -> Node | None:
             return None
         left.remove(twin)
         top *= 1 if twin is factor else -1
-    return nodes.product(left) * (top / bottom)
+    return nodes.product(left).scaled(top / bottom)
 
 
 def square_root(term: Node) -> Node | None:

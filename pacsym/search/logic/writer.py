@@ -119,8 +119,8 @@ class Writer:
                 return app("independent", *map(self._family, families))
             case "exp", (x,) if x is ONE:
                 return app("e")
-            case "sqrt", (x,) if _is_square(inner := self._polynomial(x)):
-                return inner.args[0]  # type: ignore[union-attr]
+            case "sqrt", (x,) if _is_square(square := self._polynomial(x)):
+                return square.args[0]  # type: ignore[union-attr]
         return App({"integers": "range"}.get(node.op, node.op), tuple(map(self._write, node.args)))
 
     def _relation(self, claim: Node) -> Term:

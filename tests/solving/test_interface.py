@@ -67,7 +67,7 @@ def test_values_may_be_percentages_or_givens():
     ("words", "message"),
     [
         (["m + 1", "--for", "m"], "no relation"),
-        (["m = 1", "--for", "m"], "one inequality"),
+        (["m != 1", "--for", "m"], "one inequality"),
         (["1 <= m <= 2", "--for", "m"], "one inequality"),
         (["n >= 1", "--for", "m"], "m does not occur"),
         (["m >= 1", "--for", "2"], "not the name"),

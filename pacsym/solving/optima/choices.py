@@ -93,12 +93,14 @@ def near_choices(landscape: Landscape, points: list[Term]) -> list[Term]:
         if "exp" in _functions(landscape.term) and survey.sign(g) == 1
     ]
     rank([*plain, *(c for g in plain for c in _clipped(g, span))])
+    # For an integer, a factor would only trade the large cases for the rounding of the small.
+    scales = () if span.is_integer else (HALF, TWO)
     for _ in range(2):
         best = rank(())[:6]
         joined = [
             app(op, a, b) for a in best for b in plain[:14] for op in ("min", "max") if a != b
         ]
-        rank([*joined, *(multiply(scale, a) for a in best for scale in (HALF, TWO))])
+        rank([*joined, *(multiply(scale, a) for a in best for scale in scales)])
     allowed = [choice for choice in rank(())[:5] if scores[choice] < 100]
     return list(dict.fromkeys(_rounded(simplify(choice, survey), span) for choice in allowed))
 

@@ -10,10 +10,10 @@ from itertools import islice
 from pacsym.algebra.arithmetic import ZERO, add, divide, negate, replaced, summands
 from pacsym.algebra.equations import roots
 from pacsym.algebra.parts import mentions
-from pacsym.algebra.relations import calls, excess, is_lower_bound, is_strict, positive
+from pacsym.algebra.relations import calls, excess, is_lower_bound, is_strict, negation, positive
 from pacsym.algebra.simplify import length, simplify
 from pacsym.kernel.language.terms import App, Relation, Term, app, number, subterms
-from pacsym.search.arguments import LOOK
+from pacsym.search.arguments import LOOK, Lemma, applied
 from pacsym.search.ranges import Range, extreme
 from pacsym.search.setting import Proof
 from pacsym.solving.relaxing.moves import Trade, Trader, is_elementary
@@ -83,7 +83,10 @@ class Relaxer:
                 continue
             bound = Relation(self.x, self.sign, app(op, own, second[0].threshold))
             whole = self.setting.adding(bound)
-            if proof := whole.by_cases(self.relation, first[0].bound, [first[1]], [second[1]]):
+            sign, short = self.sign, negation(bound).sign
+            other = Lemma.of(f"x {sign} b", f"x {sign} {op}(a, b)", f"x {short} a")
+            otherwise = [*applied(other.at(x=self.x, a=own, b=second[0].threshold)), second[1].at()]
+            if proof := whole.by_cases(self.relation, first[0].bound, [first[1]], otherwise):
                 step = Rewrite(bound, "either of two thresholds suffices", exact=False)
                 return Route(self.relation, (step,), bound, proofs=(proof,)), proof
         return first

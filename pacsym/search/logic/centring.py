@@ -12,7 +12,8 @@ from pacsym.search.logic.shapes import outer_parts, size, swapped, unknowns
 def centred(claims: Sequence[Node]) -> tuple[Sequence[Node], dict[Node, Node]]:
     """The claims with a symbol for each covariance, if that shortens them, and its value."""
     atoms = dict.fromkeys(atom for claim in claims for atom in unknowns(claim))
-    forth, back = {}, {}
+    forth: dict[Node, Node] = {}
+    back: dict[Node, Node] = {}
     for atom in atoms:
         factors = atom.args[1].args[0].factors if atom.args[:1] == (OUTCOMES,) else ()
         if len(factors) == 2:

@@ -28,11 +28,12 @@ from pacsym.search.logic.estimates import (
     total,
     variable,
 )
-from pacsym.search.logic.facts import TRIVIAL, Fact
+from pacsym.search.logic.facts import TRIVIAL, Fact, by_logic
 from pacsym.search.logic.instances import pattern_of
 from pacsym.search.logic.matching import is_open, matches
 from pacsym.search.logic.shapes import (
     entries,
+    is_disjunction,
     linear_in,
     outer_parts,
     parts,
@@ -157,12 +158,21 @@ def _stated(
         ]
         known = filter(None, (specialised(at, f, *point, level=2) for f in (fact, *twins)))
         allowed = at.prove(_put(nodes.conjunction(tests), s), 2) if variables else TRIVIAL
+        if not allowed:
+            return None
         sides = {"X": variable(_put(exponent, s)), "Y": variable(term * s)}
-        return allowed and at.having(allowed, *known).cite(
+        return at.having(*(_past_the_filter(f, allowed) for f in known)).cite(
             "shifted exponential moment", SETTLE, p=_put(bound, s), c=_put(shift, s), **sides
         )
 
     yield Cumulant(bound + shift, prove, tuple(_limits(context, nodes.conjunction(tests))))
+
+
+def _past_the_filter(fact: Fact, allowed: Fact) -> Fact:
+    if not is_disjunction(fact.claim):
+        return fact
+    left = (case for case in fact.claim.args[0].args if case not in allowed.claim.conjuncts)
+    return by_logic(~nodes.conjunction(left), fact, allowed)
 
 
 def _limits(context: Context, test: Node) -> Iterator[Node]:
@@ -322,10 +332,11 @@ def _of_maximum(context: Context, domain: Node, body: Node) -> Iterator[Estimate
         return context.having(*facts).cite(name, 2, X=variable(term, index), H=domain, v=spread)
 
     def at_one(each: Cumulant, s: Node) -> Fact | None:
-        fact = each.prove(inner, s)
-        known = fact and context.having(inner.leave(fact, _claim(term * s, each.at(s))))
+        if not (fact := each.prove(inner, s)):
+            return None
+        known = context.having(inner.leave(fact, _claim(term * s, each.at(s))))
         sides = {"X": variable(term, index), "H": domain, "s": s, "c": each.at(s)}
-        return known and known.cite("maximal inequality", SETTLE, **sides)
+        return known.cite("maximal inequality", SETTLE, **sides)
 
     for each in islice(cumulants(inner, varying), 1):
         for s in each.limits if len(signs) == 1 and term is varying else ():

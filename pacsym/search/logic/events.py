@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial, reduce
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import FALSE, NUMBER, ONE, TRUE, ZERO, Node
@@ -88,9 +88,11 @@ def estimates(context: Context, event: Node) -> Iterator[Estimate]:
         yield from _at_an_end(context, event) if event.op == "ge" else ()
         if larger := _unfolded(context, event):
             yield from (widened(context, event, larger, e) for e in estimates(context, larger))
+            yield from _by_lemmas(context, event)
         else:
-            yield from tails.estimates(context, event)
-        yield from _by_lemmas(context, event)
+            found = tails.estimates(context, event)
+            first = next(found, None)
+            yield from chain([first], found) if first else _by_lemmas(context, event)
 
 
 def _sources(event: Node) -> set[str]:
@@ -114,10 +116,10 @@ def _by_givens(context: Context, event: Node) -> Iterator[Estimate]:
     for larger, estimate in sorted(found, key=lambda pair: pair[0] is not event):
         if larger is event or contained(context, event, larger):
             yield widened(context, event, larger, estimate)
-    value = relaxed(context, chance(event), 1) if not found and size(event) < 30 else None
-    if value and not has_mean(value):
-        goal = nodes.nonnegative(value - chance(event))
-        yield Estimate(value, "given", partial(context.prove, goal, SETTLE))
+    bound = relaxed(context, chance(event), 1) if not found and size(event) < 30 else None
+    if bound and not has_mean(bound):
+        goal = nodes.nonnegative(bound - chance(event))
+        yield Estimate(bound, "given", partial(context.prove, goal, SETTLE))
 
 
 def _as_given(context: Context, reading: Reading, value: Node, fact: Fact) -> Fact | None:

@@ -163,9 +163,9 @@ def _of_inner_mean(context: Context, body: Node) -> Iterator[Fact | None]:
     if term.op == "abs":
         above = nodes.binder("sum", OUTCOMES, nodes.abstract(second, _sizes(term.args[0])))
         sides = {"X": body, "Y": nodes.abstract(first, outer.simplify(above)[0])}
-        fact = outer.prove(nodes.nonnegative(above - body(first)), 2)
-        known = fact and context.having(outer.leave(fact))
-        yield known and known.cite("between zero and an integrable bound", SETTLE, **sides)
+        if fact := outer.prove(nodes.nonnegative(above - body(first)), 2):
+            known = context.having(outer.leave(fact))
+            yield known.cite("between zero and an integrable bound", SETTLE, **sides)
 
 
 def _sizes(term: Node) -> Node:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from flint import fmpq
-
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import ONE, ZERO, Node
 from pacsym.search.logic.context import SETTLE, Context
@@ -45,7 +43,7 @@ def _slope(node: Node) -> Node:
         case "inv", (x,):
             return -_slope(x) * node * node
         case "sqrt", (x,):
-            return _slope(x) * nodes.inverse(node) * fmpq(1, 2)
+            return _slope(x) * nodes.inverse(node * 2)
         case "pow", (x, y) if _X.label not in y.names:
             return _slope(x) * y * nodes.function("pow", x, y - 1)
         case "pow", (x, y) if _X.label not in x.names:

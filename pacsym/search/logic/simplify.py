@@ -152,6 +152,7 @@ RULES: list[Rule] = [
     chance.factored,
     chance.at_original,
     values.by_values,
+    values.nested_events,
     sums.one_apart,
     by_library,
     ranges.aligned,

@@ -10,7 +10,7 @@ from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import ZERO, Node
 from pacsym.kernel.logic.replay import instance
 from pacsym.search.logic import cumulants
-from pacsym.search.logic.bounds import sign_of
+from pacsym.search.logic.bounds import extreme, sign_of
 from pacsym.search.logic.context import Context
 from pacsym.search.logic.estimates import (
     Estimate,
@@ -25,6 +25,7 @@ from pacsym.search.logic.estimates import (
     variable,
     widened,
 )
+from pacsym.search.logic.facts import Fact
 from pacsym.search.logic.shapes import UNIT, linear_in, literal, outer_parts, quotient
 
 
@@ -89,7 +90,7 @@ class Tail:
             if line and line[0].value:
                 yield prove(line[1] * (-1 / line[0].value))
 
-    def _cited(self, name: str, value: Node, values: dict[str, Node]):  # type: ignore[no-untyped-def]
+    def _cited(self, name: str, value: Node, values: dict[str, Node]) -> Fact | None:
         return at_most(self.context, self.event, value, self.context.cite(name, 2, **values))
 
 
@@ -131,8 +132,11 @@ def _hoeffding(tail: Tail) -> Iterator[Estimate]:
     if not low or not high:
         return
     a, b = (nodes.abstract(tail.index, end) for end in (low, high))
+    spreads = tail.choices(tail.total((high - low) * (high - low)), 1)
+    if widest := extreme(tail.inner, high - low, 1, tail.index.names):
+        spreads.append(tail.simple(tail.total(widest * widest)))
     for gap in tail.choices(tail.threshold - tail.total(mean(tail.term)), -1):
-        for spread in tail.choices(tail.total((high - low) * (high - low)), 1):
+        for spread in dict.fromkeys(spreads):
             yield from tail.by("Hoeffding's inequality", a=a, b=b, d=gap, V=spread)
 
 

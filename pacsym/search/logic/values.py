@@ -1,8 +1,9 @@
-"""Rules of `simplify` for the mean of a function of a variable that has few values."""
+"""Rules of `simplify` for means: a variable that has few values, and one event within another."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import ONE, OUTCOMES, ZERO, Node
@@ -112,6 +113,18 @@ def by_values(context: Context, node: Node) -> Rewrite | None:
     if not is_mean(node) or node.args[1].args[0].op == "+":
         return None
     return solved(node, law_of(context, node.args[1])) or _by_one_choice(context, node)
+
+
+def nested_events(context: Context, node: Node) -> Rewrite | None:
+    """Of two bounds on one variable, such as X > s and X > s + t, one may settle the other."""
+    factors = node.args[1](OUTCOME).factors if is_mean(node) else ()
+    tests = [f.args[0] for f in factors if f.op == "ind" and f.args[0].op == "ge"]
+    for first, second in permutations(tests[:3], 2):
+        p, q = first.args[0], second.args[0]
+        if not is_random(q - p) and context.prove(nodes.nonnegative(q - p)):
+            body = without(node.args[1](OUTCOME), nodes.indicator(second))
+            return with_body(context, node, variable(body), SETTLE)
+    return None
 
 
 def _by_one_choice(context: Context, node: Node) -> Rewrite | None:

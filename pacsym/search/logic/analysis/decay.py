@@ -120,12 +120,13 @@ class Falling(Far):
                 new, fact = self._simpler(key, q, by_parts(scale, t).get(t, ZERO))
                 replace(key * q, new, fact)
         found = by_parts(scale, t)
-        if (a := found.get(t * t)) and (q := found.get(t)):
+        if t * t in found and t in found:
+            a, q = found[t * t], found[t]
             fact = cited(context, "a square outgrows a line", t=t, c=-a, q=q + 1)
             replace(a * t * t + q * t, -t - (q + 1) * (q + 1) * inverse(a * 4), fact)
         found = by_parts(scale, t)
         falls = [(key, -q) for key, q in found.items() if _degree(key, t)]
-        if q := found.get(self.loglog):
+        if (q := found.get(self.loglog, ZERO)) is not ZERO:
             c = ONE if falls else (-found.get(self.log, ZERO) - least) * HALF
             must(shown(context, positive(c)))
             fact = cited(context, "a power outgrows a logarithm", t=self.log + 1, c=c, q=q, r=ONE)
@@ -148,8 +149,8 @@ class Falling(Far):
             return q * (k * rate - function("exp", rate)), fact
         guesses = (_worked_out(q * key), q * self.t, q * (self.t - 2), ZERO, function("abs", q))
         for new in (guess for guess in guesses if guess is not q * key):
-            if fact := shown(self.context, nonnegative(new - q * key)):
-                return new, fact
+            if proof := shown(self.context, nonnegative(new - q * key)):
+                return new, proof
         raise Lost
 
 

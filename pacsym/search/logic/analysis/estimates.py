@@ -15,7 +15,6 @@ from pacsym.search.logic.analysis.integrals import area, backwards, span
 from pacsym.search.logic.analysis.premises import (
     attempt,
     cited,
-    interior,
     joined,
     linearly,
     must,
@@ -23,10 +22,8 @@ from pacsym.search.logic.analysis.premises import (
     shown,
 )
 from pacsym.search.logic.analysis.series import is_series
-from pacsym.search.logic.bounds import bounds_in
-from pacsym.search.logic.context import GLANCE, Context
+from pacsym.search.logic.context import Context
 from pacsym.search.logic.facts import TRIVIAL, Fact
-from pacsym.search.logic.pool import pool_for
 from pacsym.search.logic.shapes import linear_in, literal, outer_parts, parts, without
 
 # A bound, and a way to get facts from which it follows linearly.
@@ -81,29 +78,20 @@ def _of_infinite_sum(context: Context, atom: Node, side: int, goal: Node) -> Ite
 
 def _by_its_tail(context: Context, mean: Node) -> Iterator[Plan]:
     """A given that bounds Pr[X > t] for all t bounds the mean of X."""
-    universals = (f.claim for f in context.facts if f.claim.op == "all")
-    if not any(
-        u.args[0].op == "interval" and {"ind", "Outcomes"} <= {p.op for p in parts(u)}
-        for u in universals
-    ):
+    universals = (fact.claim.args for fact in context.facts if fact.claim.op == "all")
+    bodies = [body for over, body in universals if over.op == "interval"]
+    if not (bodies := [body for body in bodies if nodes.OUTCOMES in parts(body)]):
         return
-    domain, variable = span(ZERO, ABOVE), mean.args[1]
-    inner, t = interior(context, domain)
+    domain, variable, t = span(ZERO, ABOVE), mean.args[1], nodes.symbol("?t")
+    terms = [p.args[0] for body in bodies for p in parts(body(t)) if p.op == "ge" and not p.loose]
     for is_closed, name in enumerate(integrals.TAILS):
-        tail = integrals.tail(variable, bool(is_closed))(t)
-        ((chance, weight),) = tail.terms
-        pool = pool_for(inner, nonnegative(tail), GLANCE)
-        found = (
-            b * weight
-            for f in (pool.relations if pool else ())
-            for b in bounds_in(inner, chance, int(weight), f)
-        )
-        for above in [
-            b for b in found if varies(b, t) and not any(p.op == "ind" for p in parts(b))
-        ][:1]:
-            for bound in (above, function("min", ONE, above)):
-                f, g = nodes.abstract(t, tail), nodes.abstract(t, bound)
-                yield area(domain, g), partial(_tail_compared, context, name, variable, f, g)
+        tail = integrals.tail(variable, bool(is_closed))
+        ((chance, weight),) = tail(t).terms
+        for slope, rest in filter(None, (linear_in(term, chance) for term in terms)):
+            if slope.value and slope.value * weight < 0:
+                above = rest * (-weight / slope.value)
+                for g in (nodes.abstract(t, u) for u in (above, function("min", ONE, above))):
+                    yield area(domain, g), partial(_tail_compared, context, name, variable, tail, g)
 
 
 def _tail_compared(context: Context, name: str, variable: Node, f: Node, g: Node) -> Fact:
@@ -130,7 +118,7 @@ def compared(
     inside = lam(
         lambda x: ~nodes.conjunction(~nodes.zero(x - end) for end in ends) | nonnegative(gap(x))
     )
-    each = must(shown(context, nodes.binder("all", domain, inside), effort))
+    signs = must(shown(context, nodes.binder("all", domain, inside), effort))
     values = dict(zip("ab", ends, strict=False))
     name = (
         "integrand of one sign inside"
@@ -138,7 +126,7 @@ def compared(
         else "integrand of one sign after its start"
     )
     other = backwards(context, gap, (domain.args[0], domain.args[1]))
-    return joined(both, other, cited(context, name, both, other, each, f=gap, **values))
+    return joined(both, other, cited(context, name, both, other, signs, f=gap, **values))
 
 
 def _by_the_claims_derivative(

@@ -302,7 +302,7 @@ def rise(context: Context, domain: Node, f: Node, antiderivative: Node) -> tuple
     known = must(context.prove(exists(domain, f)))
     point, where, ends = _approach(domain)
     so_far = lam(lambda u: antiderivative(u) - antiderivative(low))
-    found = decay(context, "interval", where, _start(domain), lam(lambda t: so_far(point(t))), None)
+    limit = decay(context, "interval", where, _start(domain), lam(lambda t: so_far(point(t))), None)
 
     def up_to(inner: Context, u: Node) -> Fact:
         fact = _fundamental(inner, span(low, u), f, antiderivative)[1]
@@ -318,9 +318,9 @@ def rise(context: Context, domain: Node, f: Node, antiderivative: Node) -> tuple
     other = backwards(context, f, (low, high))
     name = "integral as a limit" + (" at infinity" if high is ABOVE else " at an end")
     fact = cited(
-        context, name, known, other, each, found.fact, f=f, F=so_far, **ends, **found.values
+        context, name, known, other, each, limit.fact, f=f, F=so_far, **ends, **limit.values
     )
-    return found.values["L"], joined(fact, other)
+    return limit.values["L"], joined(fact, other)
 
 
 def _tabled(context: Context, node: Node) -> Rewrite:

@@ -101,7 +101,9 @@ def _shown(context: Context, goal: Node, effort: float) -> Fact | None:
             facts.append(fact)
         return joined(*facts)
     if goal.op == "all":
-        return for_all(context, *goal.args, lambda inner, body: shown(inner, body, effort))
+        return for_all(
+            context, goal.args[0], goal.args[1], lambda inner, body: shown(inner, body, effort)
+        )
     if is_disjunction(goal):
         return _either(context, goal, effort)
     if not literal(goal):

@@ -79,8 +79,8 @@ def _geometric(context: Context, node: Node) -> tuple[Node, Fact]:
 @shared
 def converges(context: Context, goal: Node) -> Fact:
     domain, a = goal.args
-    if (node := area(domain, a)).op == "sum" and (found := _geometric(context, node)):
-        return established(found[1], goal)
+    if (node := area(domain, a)).op == "sum" and (summed := _geometric(context, node)):
+        return established(summed[1], goal)
     m = domain.args[0]
     found = decay(context, "integers", lam(lambda k: nodes.nonnegative(k - m)), m, a, ONE)
     fact = cited(context, "comparison with a p-series", found.fact, a=a, m=m, **found.values)

@@ -81,6 +81,7 @@ def test_what_holds_only_of_numbers_is_not_proved(text):
         r"\[ 2^{10} \approx 1000, \quad 0.2507 / 0.00177 \approx 141.8, \quad 7/3 \approx 233 \]",
         r"Take $n \ge 1$. We go on. Thus \[ cn + c \lg n + 9c \le 2cn \]",
         r"It diverges if $\eta \lambda > 2$. Compare this with the range $0 < \eta \lambda < 2$.",
+        r"Let $u$ be a root of unity. \[ \frac{u^{kn} - 1}{u^k - 1} = \frac{1 - 1}{u^k - 1} = 0 \]",
         r"The update is $r = r + 2 = 3$.",
     ],
 )
@@ -132,6 +133,11 @@ def test_what_may_rest_on_the_prose_raises_no_alarm(text):
         ),
         (r"\[ \lim_{h \to 0} \frac{(x + h)^2 - x^2}{h} = 2x \]", "proved"),
         (r"\[ \int_0^a (a - x) \, dx = a^2 \]", "refuted"),
+        (
+            r"We have $f(x) = x^2 - 6bx$. \[ f'(x) = 2x - 6b = 0 \implies x = 6b \]",
+            "proved refuted",
+        ),
+        (r"\[ \prod_{i=1}^n a e^{-x_i} = a e^{-\sum_{i=1}^n x_i} \]", "refuted"),
         # Less than equality
         (r"So $\ln 20 \approx 2.996$ and $\ln 2 \approx 0.683$.", "proved refuted"),
         (r"\[ 2(n + 1) + O(1/n) = 2n + 2 + O(1/n) = 2(n + 2) + O(1/n) \]", "proved refuted"),

@@ -27,6 +27,7 @@ class Known:
     # Only a firm one is ever the ground for calling a step an error.
     is_firm: bool = False
     is_supposed: bool = False
+    is_worked_out: bool = False  # From a definition, by the kernel, and not only claimed.
 
     @property
     def is_definition(self) -> bool:
@@ -133,7 +134,9 @@ class Knowledge:
         nearest: dict[object, Chain] = {}
         for source in (*later, *reversed(sources[max(0, end - _LOOK_BACK) : end])):
             known, there = source.known, self.passages[source.place]
-            is_below = source.place == place and chain and source.chain.row > chain.row
+            is_below = (
+                source.place == place and chain and source.chain.nodes[0].at > chain.nodes[0].at
+            )
             if source.chain is chain or (
                 is_below and not (source.chain.is_aside or source.is_supposed)
             ):

@@ -60,6 +60,7 @@ _COMPLEX = re.compile(
     r"characteristic function|phasor|\\pi *\\?(?:mathrm\{)?[ij]\b|\\sqrt *\{ *- *1 *\}|"
     r"\b[ij]\^\{?2\}? *= *- *1\b|\be\^\{ *-? *[ij] *\\(?:pi|theta|omega|(?:var)?phi)|\\mathbb\{C\}"
 )
+_ROOT = re.compile(rf"{_IS}[^.,]{{0,40}}roots? of unity")
 _OFTEN_MATRICES = frozenset((*"ABHIMPQSUVWXYZ", "Sigma", "Lambda", "Phi"))
 _ALPHABET = re.compile(r"[A-Za-z]+(?:_(?:hat|bar|tilde))?(_(?:bf|vec|cal|scr|bb))?")
 
@@ -123,7 +124,7 @@ class Letters:
         is_open &= (here.section, letter) not in self._bounded
         if is_open and letter in _OFTEN_MATRICES and here.section in self._linear:
             found[MAYBE_MATRIX] = None
-        if self._is_complex and name in ("i", "j"):
+        if self._is_complex and name in ("i", "j", "omega", "zeta"):
             found[MAYBE_COMPLEX] = None
         return found
 
@@ -168,4 +169,5 @@ def _in_words(passage: Passage) -> Iterator[str]:
         words += f" {found['words']}{after[found.end() :][:2]}"
         if re.search(r"positive[ -](?:semi-?)?definite|\bp\.?s\.?d", found[0]):
             yield "matrix"
+    yield from ["complex"] if _ROOT.match(after) else []
     yield from (trait for trait, cue in _ADJECTIVES.items() if re.search(rf"\b(?:{cue})", words))

@@ -267,6 +267,8 @@ class Sorter:
             link.stance = "guess" if link.stance else None
             for claim in (link.claim, above[-1].claim):
                 claim.stance = claim.stance and "guess"
+            if len(above) > 1 and chain.arrow != r"\impliedby":
+                _pair(above[-1].claim, link.claim)
         elif len(links) == len(above) == 1 and above[0].claim.readings:
             link.claim.above = above[0].claim
         if len(above) == 1 and above[0].readings and link.readings:
@@ -300,13 +302,9 @@ class Sorter:
         """Pair an equation with a value that the words between call its solution."""
         stated = [links for chain, links in self._links_of.items() if links and not chain.is_aside]
         for (*_, problem), (answer, *_) in pairwise(stated):
-            if len(problem.claim.readings) != 1 or len(answer.claim.readings) != 1:
-                continue
-            equation, solution = problem.claim.readings[0], answer.claim.readings[0]
-            is_next = answer.place == problem.place + 1 and equation.sign == solution.sign == "=="
-            is_solved = _is_solved(solution) and not isinstance(equation.left, Var)
-            if is_next and is_solved and cues.gives_solution(self.document.passages[answer.place]):
-                answer.claim.equation, answer.claim.stance = equation, "chain"
+            passage = self.document.passages[answer.place]
+            if answer.place == problem.place + 1 and cues.gives_solution(passage):
+                _pair(problem.claim, answer.claim)
 
     def add_neighbours(self) -> None:
         """An equation may be solved in the formulas around it, in any language."""
@@ -325,6 +323,16 @@ class Sorter:
                 and abs(passages[other.place].sentence - passages[link.place].sentence) <= 1
                 and (other.place >= link.place or not as_definition(other.readings[0]))
             )
+
+
+def _pair(problem: Claim, answer: Claim) -> None:
+    """Have the answer claim that it solves the problem, if it has the form for that."""
+    if len(problem.readings) == len(answer.readings) == 1:
+        equation, solution = problem.readings[0], answer.readings[0]
+        is_solved = _is_solved(solution) and not isinstance(equation.left, Var)
+        is_unknown = structure.head(solution.left) in names_in(equation)
+        if is_solved and is_unknown and equation.sign == solution.sign == "==":
+            answer.equation, answer.stance = equation, "chain"
 
 
 def _seems_slip(readings: tuple[Relation, ...]) -> bool:

@@ -55,7 +55,9 @@ def slopes(known: Sequence[Known], names: Sequence[str]) -> Iterator[Known]:
                     body = worked_out(app("derivative", body, Var(x)))
                     if name + primes in names and not structure.has(body, "derivative"):
                         slope = app("call", Var(name + primes), *indices, Var(x))
-                        yield replace(fact, relation=Relation(slope, "==", body))
+                        yield replace(
+                            fact, relation=Relation(slope, "==", body), is_worked_out=True
+                        )
 
 
 def example(claim: Relation) -> Known | None:

@@ -51,7 +51,9 @@ class Case:
         return [
             fact
             for fact in self.setting.known
-            if set(sides(fact.relation)) != own or (may_cite and fact.is_supposed)
+            if set(sides(fact.relation)) != own
+            or fact.is_worked_out
+            or (may_cite and fact.is_supposed)
         ]
 
     @cached_property

@@ -128,3 +128,4 @@ def _own_edits(term: Term, letters: Sequence[Var]) -> Iterator[tuple[str, Term]]
     if not (isinstance(term, App) and term.op == "mul"):
         for letter in letters:
             yield from (("letter", app("mul", letter, term)), ("letter", app("div", term, letter)))
+            yield "power", app("pow", term, letter)

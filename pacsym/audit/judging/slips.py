@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from pacsym.algebra.arithmetic import replaced
 from pacsym.audit.extract import reasons, structure
@@ -28,6 +29,7 @@ from pacsym.audit.judging.scalar import judge_scalar
 from pacsym.audit.judging.shapes import COLUMN, ROW, SIZE, Misfit, in_one_dimension
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import (
+    Num,
     Relation,
     Var,
     app,
@@ -119,6 +121,15 @@ def _in_version(case: Case, question: Question) -> Outcome | None:
     claim, sampler = question.claim, question.sampler
     if (world := sampler.failing(claim)) is None:
         return None
+    if case.setting.equation and not names_in(claim):
+        defined = (structure.head(use.relation.left) for use in question.version.uses)
+        is_exact = not any(
+            isinstance(p, Num) and p.value.denominator > 1 for p in subterms(case.claim.right)
+        )
+        is_plain = is_exact and all(name.endswith("_prime") for name in defined)
+        return (
+            _accuse(case, question, "this value does not solve the equation") if is_plain else None
+        )
     if case.setting.equation:
         edit = _mended_solution(case, question)
     # Nobody takes a sum's length for 1, so that may be on one side alone.
@@ -213,10 +224,13 @@ def _hint(edit: Edit) -> str:
 
 
 def _mended_solution(case: Case, question: Question) -> Edit | None:
-    value = case.claim.right
-    for edited, edit in edits(value, []) if variables(value) else ():
-        left, right = (replaced(side, value, edited) for side in sides(question.claim))
-        if question.sampler.holds(Relation(left, "==", right)):
+    value, equation = case.claim.right, case.setting.equation
+    for edited, edit in edits(value, []) if equation and variables(value) else ():
+        if equation and not question.version.uses:
+            claim = substituted(equation, {structure.head(case.claim.left): edited})
+        else:
+            claim = structure.on_sides(question.claim, partial(replaced, old=value, new=edited))
+        if question.sampler.holds(claim):
             return edit
     return None
 

@@ -70,7 +70,7 @@ def by_conditions(context: Context, goal: Node, level: int) -> Fact | None:
     pool = pool_for(context, goal, SETTLE)
     if not pool or context.search.signature.random:
         return None
-    context, facts = pool.context, []
+    context, facts = pool.context, list[Fact]()
     for fact in sorted(pool.disjunctions, key=lambda fact: size(fact.claim))[:_MOST_CONDITIONS]:
         conditions = [
             condition

@@ -45,7 +45,7 @@ def _scaled(value: Node, x: Node) -> tuple[Node, Node]:
 
 
 def inside_norm(context: Context, node: Node) -> Rewrite | None:
-    """Simplify a norm's vector and bring out its scale. Its square would no longer look like one."""
+    """Simplify only a norm's vector, and bring out its scale, so that a square stays a square."""
     vector = normed(node)
     if not vector or vector.domain is not COORDINATES:
         return None
@@ -216,7 +216,7 @@ def _angles(context: Context, goal: Node, vectors: Sequence[Vector]) -> list[Fac
         for monomial, _ in term.terms
         for factor in monomial.factors
     }
-    facts = []
+    facts: list[Fact | None] = []
     for u, v in combinations(vectors, 2):
         if u.domain is v.domain and len(facts) < 5:
             atoms = [a for a in unknowns(context.simplify(u.dot(v))[0]) if a.op == "sum"]
@@ -284,8 +284,7 @@ def _attempts(
             yield inner.prove(goal, max(level - 1, SETTLE))
     for vector in vectors:
         if values := _as_weighted(context, vector):
-            lemma = "Jensen's inequality for the squared norm"
-            fact = context.cite(lemma, **values)
+            fact = context.cite("Jensen's inequality for the squared norm", **values)
             if fact and (inner := context.having(fact)) is not context:
                 yield inner.prove(goal, level - 1)
     for vector in vectors[:2]:

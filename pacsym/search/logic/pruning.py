@@ -29,6 +29,7 @@ _SAMPLES = 20
 _STEPS = 500_000
 _LEVELS = (0, 1, 0, 1, 2, 1, 2, 2) * 3
 _WORK_PER_STEP = 300
+_LONG_TURN, _LONG = 4, 9
 _SHAKES = 24
 _NUDGES = (1 / 16, 1 / 8, 3 / 16, 3 / 8, 5 / 8, 3 / 2)
 
@@ -47,9 +48,11 @@ def worlds_for(statement: Statement) -> list[World]:
     survey, found = Survey(names, statement.integers), list[World]()
     sizes = Sizes(survey, budget, random)
     with suppress(Exhausted, Unfit):
-        for level in _LEVELS:
+        for turn, level in enumerate(_LEVELS):
             shape = survey.shape(random, level)
             shape.dimension = 2
+            if turn == _LONG_TURN and not names.random:  # Much is true of short ranges alone.
+                shape.sizes |= dict.fromkeys(survey.integers & set(shape.sizes), _LONG)
             with suppress(Unfit, Undecided, OutsideDomain):
                 sizes.fit(shape)
                 (ground := Ground(Tape(budget, 1500), survey, shape)).run()

@@ -11,6 +11,7 @@ from pacsym.search.logic.facts import Fact
 from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import (
     constant_part,
+    entries,
     is_constant,
     linear_in,
     literal,
@@ -64,6 +65,13 @@ def aligned(context: Context, node: Node) -> Rewrite | None:
     return None
 
 
+def reciprocals(context: Context, node: Node) -> Rewrite | None:
+    """A sum of 1/(n - i) or of 1/sqrt(i + 1) is one that the library knows, in other indices."""
+    if node.op != "sum" or not _ends(node) or (body := node.args[1].args[0]).op != "inv":
+        return None
+    return None if any(entries(body)) else _shifted(context, node)
+
+
 def power_unfolded(context: Context, node: Node) -> Rewrite | None:
     """In the step of an induction on k, r^k is r times the power of the hypothesis."""
     k = context.mode.get("unfold")
@@ -104,10 +112,10 @@ def anchor(context: Context, node: Node) -> tuple[Node, Node] | None:
                 key=lambda line: (line[0] is not ONE, len(line[1].names), constant_part(line[1])),
             )
             # The normal form may have turned a divisor n - i into i - n.
-            high = node.args[0].args[1]
-            is_turned = not indices and slope is ONE and high.kind == NUMBER and offset.names
-            if is_turned and context.prove(nodes.nonnegative(-high - offset)):
-                return -ONE, -offset
+            end = node.args[0].args[slope is ONE]
+            may_turn = not indices and offset.names and end.kind == NUMBER
+            if may_turn and context.prove(nodes.nonnegative(-slope * end - offset)):
+                return -slope, -offset
             return slope, offset
     return None
 

@@ -148,6 +148,7 @@ RULES: list[Rule] = [
     sums.constant_power,
     sums.exact_root,
     ranges.power_unfolded,
+    ranges.reciprocals,
     sums.exchanged,
     chance.factored,
     chance.at_original,

@@ -6,7 +6,7 @@ from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.meaning import COORDINATES
 from pacsym.kernel.logic.nodes import DOMAIN, NUMBER, ONE, OUTCOMES, ZERO, Node
 from pacsym.library.wide.store import Lemma
-from pacsym.search.logic.context import SETTLE, Context
+from pacsym.search.logic.context import GLANCE, SETTLE, Context
 from pacsym.search.logic.equations import by_given
 from pacsym.search.logic.facts import TRIVIAL, Fact
 from pacsym.search.logic.pool import pool_for, simplified
@@ -83,7 +83,7 @@ def exact_root(context: Context, node: Node) -> Rewrite | None:
     if node.op != "sqrt" or (x := node.args[0]).value is None:
         return None
     root = ZERO if x is ZERO else square_root(x)
-    return root and solved(node, context.cite(law("sqrt(x^2) == x", "x >= 0"), x=root))
+    return solved(node, context.cite(law("sqrt(x^2) == x", "x >= 0"), x=root)) if root else None
 
 
 def with_factor(
@@ -156,7 +156,9 @@ def _off_the_diagonal(context: Context, body: Node) -> Rewrite:
     """An equation that is given only for different indices is no rule of `simplify`."""
     found = context.simplify(body)
     for mean in (f for f in body.factors if found[0] is body and f.args[:1] in _TOTALS):
-        pool = pool_for(context, nodes.nonnegative(mean), SETTLE)
+        # Settling would simplify the norms among the facts, and so come back here without end.
+        level = SETTLE if mean.args[0] is OUTCOMES else GLANCE
+        pool = pool_for(context, nodes.nonnegative(mean), level)
         for fact in pool.relations if pool else ():
             if value := solved(mean, simplified(context, fact) if fact.claim.op == "eq" else None):
                 rest = without(body, mean)

@@ -36,7 +36,6 @@ OPEN = {
     "lipschitz-quadrature",
     "log-squared-series",
     "maximum-by-tails",
-    "moment-series",
     "poisson-tail",
     "telescoping-product",
     "trapezoid-above",

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from pacsym.algebra.arithmetic import ZERO
+from pacsym.algebra.arithmetic import ZERO, rational, tidy
 from pacsym.algebra.parts import Stuck, fresh, mentions
 from pacsym.algebra.relations import calls, negation, substituted
+from pacsym.kernel import limits
 from pacsym.kernel.language.terms import App, Relation, Var, app, substitute, variables
 from pacsym.search.ranges import Range
 from pacsym.search.refute.domain import conditions
@@ -22,6 +23,10 @@ from pacsym.solving.sets.pieces import Prover
 def solution_set(relation: Relation, x: Var, setting: Setting, effort: float) -> Solved:
     if any(mentions(call, x) for call in calls(relation, "floor", "ceil")):
         return Solved(why_not="it moves in steps")
+    for total in calls(relation, "sum"):
+        length = rational(tidy(app("sub", total.args[3], total.args[2])))
+        if mentions(total, x) and (length is None or length >= limits.UNROLLED_TERMS):
+            return Solved(why_not="it has a sum that is too long to write out")
     real = replace(setting, integers=tuple(name for name in setting.integers if name != x.name))
     try:
         found = _Set(relation, x, real, effort).solved(closed_forms=True)

@@ -2,135 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import combinations, islice, permutations
+from itertools import combinations, islice, permutations, product
 
 from pacsym.kernel.logic import nodes
-from pacsym.kernel.logic.meaning import COORDINATES, Scope, curried
+from pacsym.kernel.logic.meaning import COORDINATES, curried
 from pacsym.kernel.logic.nodes import ZERO, Node
 from pacsym.search.logic.arithmetic import from_facts
 from pacsym.search.logic.bounds import bounds_in, sign_of
-from pacsym.search.logic.context import SETTLE, Context, remembered
-from pacsym.search.logic.facts import TRIVIAL, Fact, part
+from pacsym.search.logic.context import SETTLE, Context
+from pacsym.search.logic.facts import Fact, part
 from pacsym.search.logic.lifting import domains_of
-from pacsym.search.logic.pool import pool_for
+from pacsym.search.logic.pool import pool_for, simplified
 from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import (
     combined,
-    factored,
     linear_in,
     literal,
     outer_parts,
-    parts,
     quotient,
     signed,
     sums_over,
+    swapped,
     unknowns,
 )
 from pacsym.search.logic.squares import PLACE, Vector, at_one_coordinate, is_norm, normed
-from pacsym.search.logic.steps import Rewrite, solved
+from pacsym.search.logic.vectors import directions, scale_and_unit, vectors_at_hand
 
-_MOST_VECTORS = 7
 _MOST_SIDES = 4
+_MOST_ANGLES = 6
 Sides = list[tuple[Node, Vector]]
-
-
-def _scaled(value: Node, x: Node) -> tuple[Node, Node]:
-    """The factors without x, and those with it."""
-    number, factors = factored(value)
-    powers = [factor for factor, count in factors for _ in range(count)]
-    unit = nodes.product(f for f in powers if x.label in f.names)
-    return nodes.product(f for f in powers if x.label not in f.names) * number, unit
-
-
-def inside_norm(context: Context, node: Node) -> Rewrite | None:
-    """Simplify only a norm's vector, and bring out its scale, so that a square stays a square."""
-    vector = normed(node)
-    if not vector or vector.domain is not COORDINATES:
-        return None
-    inner, x = context.inside(COORDINATES)
-    new, fact = inner.simplify(old := vector.function(x))
-    scale, unit = _scaled(new, x)
-    if new is old and scale.value in (1, -1):
-        return node, TRIVIAL
-    known = context if new is old else context.having(inner.leave(fact, nodes.zero(old - new)))
-    values = {"H": COORDINATES, "a": vector.function, "b": nodes.abstract(x, unit), "c": scale}
-    return solved(node, known.cite("norm of a multiple", **values))
-
-
-def has_square(term: Node) -> bool:
-    """Whether a norm stands squared in it. The root goes first, while its argument is a square."""
-    monomials = (m for m, _ in term.terms if m.op == "*") if term.op in ("+", "*") else ()
-    return any(m.args.count(f) > 1 and is_norm(f) for m in monomials for f in m.args)
-
-
-def with_lengths(context: Context) -> Context:
-    """A vector whose norm is given has its square given too, and `simplify` can use that."""
-    facts = []
-    for fact in (fact for fact in context.facts if fact.claim.op == "eq"):
-        for norm in filter(is_norm, outer_parts(fact.claim)):
-            if (found := solved(norm, fact)) and COORDINATES.label not in found[0].names:
-                lemma = law("x == y^2", "sqrt(x) == y", "x >= 0")
-                facts.append(context.cite(lemma, x=norm.args[0], y=found[0]))
-    return context.having(*filter(None, facts))
-
-
-def _factors_of(term: Node) -> list[Vector]:
-    """The two vectors whose inner product is all that the term has over the coordinates."""
-    pieces = sums_over(term, COORDINATES)[0]
-    factors = factored(combined(pieces)(PLACE))[1] if pieces else ()
-    own = [(factor, count) for factor, count in factors if PLACE.label in factor.names]
-    return [Vector(COORDINATES, f) for f, _ in own] if sum(k for _, k in own) == 2 else []
-
-
-@remembered
-def _vectors(context: Context, goal: Node) -> tuple[Vector, ...]:
-    """Those of the goal, and those whose norms the facts speak of."""
-    term = (literal(goal) or (ZERO,))[0]
-    found = [*map(normed, outer_parts(goal)), *_factors_of(term)]
-    linked = (c for c in context.known if literal(c) and not goal.names.isdisjoint(c.names))
-    if not any(found) and all(COORDINATES.label not in c.names for c in (goal, *linked)):
-        return ()
-    if pool := pool_for(context, goal, SETTLE):
-        found += map(normed, pool.atoms)
-        terms = ((literal(fact.claim) or (ZERO,))[0] for fact in pool.relations)
-        found += [pair[0] for t in terms if t.op == "+" and len(pair := _factors_of(t)) == 1]
-    found += _as_stated(next(c for c in context.lineage() if not c.parent))
-    if pool and len(own := {v for v in found if v and v.domain is COORDINATES}) < 3:
-        found += _partners(own, [fact.claim for fact in pool.relations])
-    distinct = {vector.norm: vector for vector in filter(None, found)}
-    return tuple(distinct.values())[:_MOST_VECTORS]
-
-
-@remembered
-def _as_stated(root: Context) -> tuple[Vector, ...]:
-    """The sums of vectors in the claim, whose squared norms `simplify` turns into double sums."""
-    names = root.search.signature
-    claim = nodes.TRUE if names.random else Scope(names).value(names.claim)
-    vectors = filter(None, map(normed, parts(claim)))
-    return tuple(v for v in vectors if any(atom.op == "sum" for atom in _directions(v.value)))
-
-
-def _partners(vectors: Iterable[Vector], claims: Sequence[Node]) -> list[Vector]:
-    """The vectors that these are multiplied by in the claims."""
-    own = [vector.norm for vector in vectors]
-    pairs = (_factors_of((literal(claim) or (ZERO,))[0]) for claim in claims)
-    return [v for pair in pairs if any(u.norm in own for u in pair) for v in pair]
-
-
-def _directions(value: Node) -> list[Node]:
-    found = (f for monomial, _ in value.terms for f in monomial.factors if PLACE.label in f.names)
-    return list(dict.fromkeys(found))
 
 
 def _as_sides(value: Node, others: Sequence[Vector], most: int) -> Iterator[Sides]:
     """Ways to write a vector as a combination of the others."""
     if value is ZERO:
         yield []
-    elif most and (directions := _directions(value)) and (line := linear_in(value, directions[0])):
+    elif most and (axes := directions(value)) and (line := linear_in(value, axes[0])):
         for side in others:
-            own = linear_in(side.value, directions[0])
+            own = linear_in(side.value, axes[0])
             if own and own[0] is not ZERO and (scale := quotient(line[0], own[0])):
                 left = [other for other in others if other is not side]
                 for rest in _as_sides(value - scale * side.value, left, most - 1):
@@ -139,7 +50,7 @@ def _as_sides(value: Node, others: Sequence[Vector], most: int) -> Iterator[Side
 
 def _triangles(context: Context, vector: Vector, vectors: Sequence[Vector]) -> list[Fact]:
     domain, facts = vector.domain, list[Fact | None]()
-    sums = [Vector(domain, atom) for atom in _directions(vector.value) if atom.op == "sum"]
+    sums = [Vector(domain, atom) for atom in directions(vector.value) if atom.op == "sum"]
     others = [v for v in (*vectors, *sums) if v.domain is domain and v.norm is not vector.norm]
     ways = sorted(islice(_as_sides(vector.value, others, _MOST_SIDES), 8), key=len)
     for sides in ways[:2]:
@@ -154,18 +65,19 @@ def _triangles(context: Context, vector: Vector, vectors: Sequence[Vector]) -> l
                 facts.append(context.cite("triangle inequality", H=domain, c=scale, **values))
     for whole in dict.fromkeys([vector, *sums]):
         if values := _as_weighted(context, whole):
-            facts.append(context.cite("triangle inequality for a sum of vectors", **values))
+            fact = context.cite("triangle inequality for a sum of vectors", **values)
+            facts.append(fact and simplified(context, fact))
     return list(filter(None, facts))
 
 
 def _as_weighted(context: Context, vector: Vector) -> dict[str, Node]:
     """The vector as the sum of w[i]*z[i]. What stands outside the sum is shared by weight."""
-    domains = [atom.args[0] for atom in _directions(vector.value) if atom.op == "sum"]
+    domains = [atom.args[0] for atom in directions(vector.value) if atom.op == "sum"]
     if not domains or vector.domain is not COORDINATES:
         return {}
     inner, i = context.inside(domain := domains[0])
     pieces, rest = sums_over(vector.value, domain)
-    weight, z = _scaled(combined(pieces)(i), PLACE)
+    weight, z = scale_and_unit(combined(pieces)(i), PLACE)
     if sign_of(inner, weight) < 0:
         weight, z = -weight, -z
     w = nodes.abstract(i, weight)
@@ -175,7 +87,7 @@ def _as_weighted(context: Context, vector: Vector) -> dict[str, Node]:
 
 def _along_a_path(context: Context, vector: Vector, term: Node) -> Iterator[Fact]:
     """The difference of two entries, by the steps between them that the term sums over."""
-    ends = _directions(vector.value)
+    ends = directions(vector.value)
     if len(ends) != 2 or vector.value not in (ends[0] - ends[1], ends[1] - ends[0]):
         return
     if ends[0].label != ends[1].label or any(len(end.args) != 2 for end in ends):
@@ -203,8 +115,18 @@ def _cauchy_schwarz(context: Context, u: Vector, v: Vector) -> Fact | None:
     return None if None in halves else Fact("logic", [both, both], filter(None, halves), both)
 
 
-def _angles(context: Context, goal: Node, vectors: Sequence[Vector]) -> list[Fact]:
-    """Cauchy-Schwarz for each pair of whose inner product something else is said."""
+def _outside_norms(node: Node) -> Iterator[Node]:
+    if node.op == "sum":
+        yield node
+    elif node.op != "at" and not is_norm(node):
+        for arg in node.args:
+            yield from _outside_norms(arg)
+
+
+def _angles(
+    context: Context, goal: Node, vectors: Sequence[Vector], test: Callable[[Iterable[bool]], bool]
+) -> list[Fact]:
+    """Cauchy-Schwarz for each pair, if the facts speak of all, or any, of its product's parts."""
     pool = pool_for(context, goal, SETTLE)
     claims = [goal, *(fact.claim for fact in (pool.relations if pool else ()))]
     squares = {vector.norm * vector.norm for vector in vectors}
@@ -213,14 +135,13 @@ def _angles(context: Context, goal: Node, vectors: Sequence[Vector]) -> list[Fac
         factor
         for term in terms
         if squares.isdisjoint(monomial for monomial, _ in term.terms)
-        for monomial, _ in term.terms
-        for factor in monomial.factors
+        for factor in _outside_norms(term)
     }
     facts: list[Fact | None] = []
     for u, v in combinations(vectors, 2):
-        if u.domain is v.domain and len(facts) < 5:
+        if u.domain is v.domain and len(facts) < _MOST_ANGLES:
             atoms = [a for a in unknowns(context.simplify(u.dot(v))[0]) if a.op == "sum"]
-            if not said.issuperset(atoms):
+            if not test(atom in said for atom in atoms):
                 continue
             facts.append(_cauchy_schwarz(context, u, v))
             if pool and not {u.norm, v.norm} <= set(pool.atoms):
@@ -234,7 +155,7 @@ def bounds_on(context: Context, atom: Node, side: int, goal: Node) -> Iterator[F
     """A norm is at least its inner product with a unit vector, and at most that of its parts."""
     if not (vector := normed(atom)):
         return
-    vectors = _vectors(context, goal)
+    vectors = vectors_at_hand(context, goal)
     if side > 0:
         yield from _triangles(context, vector, vectors)
         return
@@ -267,7 +188,9 @@ def by_coordinates(context: Context, goal: Node, level: int) -> Fact | None:
 
 
 def by_norms(context: Context, goal: Node, level: int) -> Fact | None:
-    if ">" not in (literal(goal) or (ZERO, ""))[1] or not (vectors := _vectors(context, goal)):
+    if ">" not in (literal(goal) or (ZERO, ""))[1] or not (
+        vectors := vectors_at_hand(context, goal)
+    ):
         return None
     return next(filter(None, _attempts(context, goal, level, vectors)), None)
 
@@ -278,8 +201,13 @@ def _attempts(
     term, sign = literal(goal) or (ZERO, "")
     own = [atom for atom in outer_parts(goal) if normed(atom)]
     triangles = [fact for v in vectors for fact in _triangles(context, v, vectors)]
-    angles = _angles(context, goal, vectors)
-    for facts in (triangles if own else [], angles, triangles + angles):
+    for norm, fact in product(own, triangles):
+        for bound in bounds_in(context, norm, 1, fact):
+            if any(domain is not COORDINATES for domain in domains_of(bound)):
+                rest = context.prove(signed(swapped(term, {norm: bound}), sign), level - 1)
+                yield rest and context.having(fact, rest).prove(goal, SETTLE)
+    angles, more = (_angles(context, goal, vectors, test) for test in (all, any))
+    for facts in (triangles if own else [], angles, triangles + angles, more):
         if (inner := context.having(*facts)) is not context:
             yield inner.prove(goal, max(level - 1, SETTLE))
     for vector in vectors:

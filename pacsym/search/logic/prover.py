@@ -18,7 +18,7 @@ from pacsym.kernel.logic.replay import FORMAT
 from pacsym.library.wide.scripts import Line
 from pacsym.library.wide.store import Entry, entries
 from pacsym.search.hints import Hints
-from pacsym.search.logic import chance, functions, norms, terms
+from pacsym.search.logic import chance, functions, terms, vectors
 from pacsym.search.logic.context import SETTLE, Context, OutOfSteps, Search
 from pacsym.search.logic.facts import Fact, assume, by_logic, discharge, without_witnesses, written
 from pacsym.search.logic.goals import solve
@@ -92,7 +92,7 @@ def opening(search: Search, statement: Statement) -> Context:
     givens = nodes.conjunction(hypotheses(search.signature, statement.integers))
     facts = list(map(assume, givens.conjuncts))
     context = without_index_facts(Context(search, facts))
-    context = norms.with_lengths(terms.with_members(chance.with_copies(context)))
+    context = vectors.with_lengths(terms.with_members(chance.with_copies(context)))
     return functions.with_flat_laws(
         functions.with_constants(_with_tangents(context, search.signature))
     )

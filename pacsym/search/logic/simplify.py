@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pacsym.kernel.errors import Rejected, Undecided
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import NUMBER, ONE, ZERO, Node
-from pacsym.search.logic import chance, equations, norms, ranges, sums, values
+from pacsym.search.logic import chance, equations, ranges, sums, values, vectors
 from pacsym.search.logic.analysis import hooks
 from pacsym.search.logic.context import GLANCE, Context, remembered
 from pacsym.search.logic.facts import TRIVIAL, by_logic
@@ -38,8 +38,8 @@ def _simplified(context: Context, node: Node) -> Rewrite:
     try:
         # What the givens say of a sum or a mean, as they write it, comes before any other form.
         first = equations.by_given(context, node) if node.op in BINDERS else None
-        first = first or (cancelled(context, node) if norms.has_square(node) else None)
-        first = first or norms.inside_norm(context, node) or within(context, node, simplify)
+        first = first or (cancelled(context, node) if vectors.has_square(node) else None)
+        first = first or vectors.inside_norm(context, node) or within(context, node, simplify)
         if first[0] is node and node.kind == NUMBER:
             first = next((found for rule in RULES if (found := rule(context, node))), first)
         return first if first[0] is node else then(node, first, simplify(context, first[0]))

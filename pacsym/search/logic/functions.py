@@ -1,4 +1,4 @@
-"""Abstract functions: their givens at the points that occur, and their chords."""
+"""Abstract functions and connectives: givens at the points that occur, cases, and chords."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from pacsym.search.logic.bounds import sign_of
 from pacsym.search.logic.context import SETTLE, Context
 from pacsym.search.logic.facts import Fact, by_logic
 from pacsym.search.logic.pool import pool_for
-from pacsym.search.logic.scalars import law
+from pacsym.search.logic.scalars import by_algebra, law
 from pacsym.search.logic.shapes import (
     BINDERS,
     entries,
@@ -29,6 +29,7 @@ from pacsym.search.logic.shapes import (
 )
 from pacsym.search.logic.steps import by_cases, specialised, split
 
+_STEPS_OF_FULL_EFFORT = 8_000
 _MOST_POINTS = 5
 _MOST_CONDITIONS = 8
 
@@ -109,6 +110,19 @@ def by_sides(context: Context, goal: Node, level: int) -> Fact | None:
         ):
             return split(context, goal, nodes.nonnegative(term), level - 1)
     return None
+
+
+def with_all_effort(context: Context, goal: Node, level: int) -> Fact | None:
+    """Where only connectives and definitions made a claim wide, the scalar prover gets the rest."""
+    search = context.search
+    claims = [fact.claim for fact in context.facts if fact.claim.op != "integer"]
+    if search.progress or not all(map(literal, [goal, *claims])):
+        return None
+    if any(atom.args for claim in (goal, *claims) for atom in unknowns(claim)):
+        return None
+    effort = round(search.steps_left / _STEPS_OF_FULL_EFFORT, 1)
+    facts = [fact for fact in context.facts if literal(fact.claim)]
+    return by_algebra(context, goal, facts, effort) if effort else None
 
 
 def _bent(context: Context) -> Iterator[tuple[str, int]]:

@@ -418,6 +418,7 @@ TACTICS: list[tuple[int, Tactic]] = [
     (2, _from_a_fact),
     (2, functions.by_sides),
     (2, functions.by_contradiction),
+    (2, functions.with_all_effort),
     (3, recurrences.with_signs),
     (3, ranges.cut_at_an_index),
 ]

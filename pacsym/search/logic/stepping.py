@@ -165,7 +165,8 @@ class Stepper:
         domain = top.scope.value(move.terms[0]) if move.terms else OUTCOMES
         outer = self._defined(outer, top.scope, move.terms[0]) if move.terms else outer
         inner, x = self._member(outer, domain, move.name)
-        scope = self._bound(top.scope, move.name, *move.terms, x) if move.terms else top.scope.at(x)
+        scope = top.scope
+        scope = self._bound(scope, move.name, move.terms[0], x) if move.terms else scope.at(x)
         about = [c for c in (goal or TRUE).conjuncts if c.op == "all" and c.args[0] is domain]
         left = nodes.conjunction(claim.args[1](x) for claim in about)
 

@@ -432,6 +432,28 @@ def test_a_certificate_must_prove_what_was_asked():
     assert judge(false, model(c=1), Editing()) == "undecided"
 
 
+def test_an_adviser_that_changes_its_mind_hides_no_case():
+    class Forgetful(Prover):
+        def certificate(self, asked):
+            return None if asked in self.known else super().certificate(asked)
+
+    inner = "not any(y*y < 0 for y in Reals) and any(y > x for y in Reals)"
+    assert judge(statement(f"any({inner} for x in Reals)"), model(), Forgetful()) == "undecided"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "not defined(1/0)",
+        "not defined(E[1/X]); random X; X*(X - 1) == 0; Pr[X == 0] > 0",
+        "all(E[fixed(1/X)] > 0 for i in 1..1 if X > 0); random X",
+    ],
+)
+def test_a_claim_may_have_a_value_though_an_argument_in_it_has_none(text):
+    coin = [table(HALVES, X=(0, 1))] if "X" in text else []
+    assert judge(statement(text), model(*coin)) == "undecided"
+
+
 def test_a_huge_model_is_left_undecided_quickly():
     assert judge(statement("sum(a[i] for i in 1..n) > 0"), model(n="10^9")) == "undecided"
     assert judge(statement("sum(1 for S in subsets(1..40)) < 0"), model()) == "undecided"

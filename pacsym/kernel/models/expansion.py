@@ -93,6 +93,8 @@ class Expansion(Scalars):
                 return self.contains(domain, self.value(member, scope), scope)
             case "range" | "subsets", _:
                 return frozenset(map(self.element, self.elements(term, scope)))
+            case "defined" | "fixed", _:  # The argument need not have a value here.
+                raise Undecided(f"no model decides {op}")
         # Every argument is evaluated: no connective guards another's definedness.
         args = [self.value(arg, scope) for arg in term.args]
         match op:

@@ -92,6 +92,8 @@ class Scalars:
         self.case: Path | None = None
         # Whether abs, min and max are taken case by case, which keeps an integrand smooth.
         self.splits = False
+        # The runs of a sweep part its cases among them only if each gets the same answers.
+        self.answers: dict[Statement, bool] = {}
 
     def apply(self, op: str, *args: Real) -> Real:
         """Raises OutsideDomain if there is certainly no value. The arguments have theirs."""
@@ -179,10 +181,12 @@ class Scalars:
         """Whether a certificate shows the chain defined and true, wherever the facts hold."""
         integers = tuple(name for name, whole in self.swept.items() if whole)
         statement = Statement(Formula(terms, signs), tuple(self.facts), integers)
-        with suppress(Rejected, InputError, Undecided):
-            certificate = self.adviser.certificate(statement)
-            return certificate is not None and replay(certificate).statement == statement
-        return False
+        if statement not in self.answers:
+            self.answers[statement] = False
+            with suppress(Rejected, InputError, Undecided):
+                if (certificate := self.adviser.certificate(statement)) is not None:
+                    self.answers[statement] = replay(certificate).statement == statement
+        return self.answers[statement]
 
     @property
     def next_variable(self) -> Var:

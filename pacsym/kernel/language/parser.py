@@ -36,7 +36,7 @@ DECLARATIONS = (
     *("random", "event", "vector", "finite", "nonempty", "function", "independent", "constant"),
     *(*SHAPES, "iid", "let", "tends"),
 )
-_CONDITIONS = (*SIGNS, "and", "or", "not", "in", "all", "any", "integer", "defined", "bounded")
+CONDITIONS = (*SIGNS, "and", "or", "not", "in", "all", "any", "integer", "defined", "bounded")
 _FORMAT_1_FUNCTIONS = (*FORMAT_1, "sum")
 _SQUARE = {"E": 1, "Var": 1, "Cov": 2, "Pr": 1}
 _ROUND = {
@@ -185,7 +185,7 @@ class _Parser:
         term = self.declaration() if declares else self.condition()
         if self.next:
             self.unexpected("an operator")
-        if not declares and not (isinstance(term, App) and term.op in _CONDITIONS):
+        if not declares and not (isinstance(term, App) and term.op in CONDITIONS):
             return check_height(term)
         formula = Formula.of(term)
         return Formula(tuple(map(check_height, formula.terms)), formula.signs)

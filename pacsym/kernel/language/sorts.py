@@ -9,7 +9,7 @@ from itertools import islice
 
 from pacsym.kernel import limits
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.parser import DECLARATIONS, SHAPES, check_height
+from pacsym.kernel.language.parser import CONDITIONS, DECLARATIONS, SHAPES, check_height
 from pacsym.kernel.language.terms import (
     INFINITY,
     SIGNS,
@@ -98,7 +98,10 @@ class Signature:
                         problem = f"{name} has {parameter} under E or Pr, so it cannot be random"
                         raise SortError(problem, use)
                 passed = (self.lets.get(a.name) for a in use.args[1:] if isinstance(a, Var))
-                if any(isinstance(value, App) and value.op == "let" for value in passed):
+                if definitions := [t for t in passed if isinstance(t, App) and t.op == "let"]:
+                    if any(map(_applies_parameter, definitions)):  # It might be applied to itself.
+                        problem = "a definition that takes a function or a family is no argument"
+                        raise SortError(problem, use)
                     # A definition that is passed by name is applied only inside the body.
                     values = dict(zip(parameters(head), use.args[1:], strict=True))
                     self.expand(substitute(body, values))
@@ -245,6 +248,12 @@ class Signature:
                 raise SortError("under E and Pr, a domain is a range or a finite set", bind.term)
 
 
+def _applies_parameter(definition: App) -> bool:
+    head, body = definition.args
+    uses = (t for t in subterms(body) if isinstance(t, App) and t.op in ("entry", "call"))
+    return any(use.args[0] in head.args[1:] for use in uses if isinstance(head, App))
+
+
 def _is_continuous(domain: Term) -> bool:
     return isinstance(domain, App) and domain.op in ("Reals", "interval")
 
@@ -310,6 +319,27 @@ def _define(found: Signature, definitions: dict[str, App], integers: tuple[str, 
         if isinstance(head, App):
             body = app("let", app(head.op, head.args[0], *primed.values()), body)
         found.lets[name] = body
+        _check_body(found, name, body)
+
+
+def _check_body(found: Signature, name: str, definition: Term) -> None:
+    """A body's sorts are checked where it is used. These two faults might not show there."""
+    for part in subterms(definition):
+        for arg in part.args if isinstance(part, App) else ():
+            if isinstance(arg, App) and arg.op == "let":  # An argument could replace its parameter.
+                problem = f"{variables(arg.args[0])[0]} is defined with arguments, and used without"
+                raise SortError(problem, arg)
+            if isinstance(part, App) and part.op in ("and", "or") and _is_number(found, arg):
+                problem = f"the definition of {name} takes in the '{part.op}' that follows it"
+                raise SortError(f"{problem}: pass each definition and condition on its own", part)
+
+
+def _is_number(found: Signature, term: Term) -> bool:
+    """Or anything else that is no condition, whatever the parameters stand for."""
+    match term:
+        case Var(name) | App("entry" | "call", (Var(name), *_)):
+            return found.sorts.get(name) != TRUTH and "'" not in name
+    return not isinstance(term, App) or term.op not in (*CONDITIONS, "fixed")
 
 
 def _checked(found: Signature, declaration: App) -> App:

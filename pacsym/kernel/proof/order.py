@@ -60,6 +60,8 @@ class Order:
             raise InputError("O, Omega and Theta stand once in a claim, between plain numbers")
         names = frozenset(variables(*terms, *(term for f in given for term in f.terms)))
         fixed = variables(*(d for d in found.declarations if d.op == "constant"))
+        if loose := set(variables(*(found.lets.get(name, _ZERO) for name in fixed))) - set(fixed):
+            raise InputError(f"a constant is defined by {min(loose)}: declare that a constant too")
         match list(dict.fromkeys(d.args for d in found.declarations if d.op == "tends")):
             case []:
                 return cls(pairs, given, statement.integers, names, names & set(fixed), None)

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from pacsym import InputError, verify
+from pacsym import InputError, check, verify
 from pacsym.kernel.errors import Rejected
 from pacsym.kernel.language.sorts import signature
 from pacsym.kernel.logic import nodes
@@ -80,6 +80,16 @@ def test_givens_that_contradict_only_a_proviso_are_not_called_contradictory():
         ("E[2] > E[1]", ["random E"], "built in"),
         ("f(S) >= 0", ["random X", "let S[k] = E[k*X]", "let f(a) = a[X]"], "cannot be random"),
         ("f(S) >= 0", ["let S[j, k] = k", "let f(a) = a[1]"], "number of arguments"),
+        ("y == 2", ["let x = 1 and y = 2"], "on its own"),
+        ("y > 0", ["let h(u) = u^2 and y > 0"], "on its own"),
+        ("y > 0", ["let x = z or y > 0"], "on its own"),
+        ("f(f) == 1", ["let f(a) = a[a]"], "is no argument"),
+        (
+            "f(T, n + m) == 1",
+            ["let S[x] = x", "let T[b, y] = b[y]", "let f(a, x) = a[S, 1]"],
+            "S is defined with arguments",
+        ),
+        ("f(g(n + m)) == 1", ["let S[x] = x", "let g(x) = S", "let f(a) = a[1]"], "used without"),
         ("f(x + 1) > 0", ["let f(a) = a[1]"], "only a name"),
     ],
 )
@@ -91,6 +101,18 @@ def test_a_name_is_not_read_as_something_else(claim, given, problem):
 def test_a_definition_can_be_passed_to_another():
     passed = signature(read_statement("f(S) > 0", ["let S[k] = k^2", "let f(a) = a[n]"]))
     assert passed.claim == read_statement("n^2 > 0", []).claim.condition
+
+
+def test_a_condition_can_be_defined():
+    given = ["event A", "let p(q, i) = q and A[i] or not x > 0"]
+    assert signature(read_statement("ind(p(x > 1, 2)) >= 0", given)).arguments["A"] == ("number",)
+
+
+def test_a_constant_is_not_defined_by_what_varies():
+    given = ["constant c", "let c = 2*d", "n >= 1"]
+    with pytest.raises(InputError, match="defined by d"):
+        check("c*n == O(n)", given=given)
+    assert check("c*n == O(n)", given=[*given, "constant d"]).status == "proved"
 
 
 @pytest.mark.skipif(sys.hash_info.width != 64, reason="there is no 64-bit hash to compare with")

@@ -203,7 +203,8 @@ class _Reading:
             if not (names_in(other) and names.issuperset(names_in(other))) or other == self.claim:
                 continue
             implied = Trial.of(self.claim, other, self.firm.originals, unfold=False)
-            if implied.is_possible and implied.counterexample(SEARCH) is None:
+            is_open = implied.is_possible and not implied.seems_false
+            if is_open and implied.counterexample(SEARCH) is None:
                 return True
             is_row = other not in self.step.neighbours or other in rows
             alone = Trial.of(other, None, self.step.hypotheses, unfold=True)

@@ -30,6 +30,8 @@ _IRRATIONAL = 30.0
 
 @lru_cache(maxsize=4096)
 def _rational(x: float) -> Fraction | None:
+    if not math.isfinite(x):
+        return None
     if x == round(x):
         return Fraction(round(x))
     for largest, error in ((1000, 1e-10), (10**6, 1e-14)):

@@ -86,8 +86,8 @@ def estimates(context: Context, event: Node) -> Iterator[Estimate]:
             yield from (widened(context, event, larger, e) for e in _at_an_end(context, larger))
     elif literal(event):
         yield from _at_an_end(context, event) if event.op == "ge" else ()
-        if larger := _unfolded(context, event):
-            yield from (widened(context, event, larger, e) for e in estimates(context, larger))
+        if joined := _unfolded(context, event):
+            yield from (widened(context, event, joined, e) for e in estimates(context, joined))
             yield from _by_lemmas(context, event)
         else:
             found = tails.estimates(context, event)

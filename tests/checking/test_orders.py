@@ -29,6 +29,8 @@ def in_process(monkeypatch):
         ("m - 1 == Omega(m)", ["m >= 1"], "refuted"),
         ("log(m) == O(m)", ["m >= 0"], "undefined"),
         ("m^2 == O(m)", ["1 <= m <= 5", "m -> oo"], "unknown"),
+        ("n == O(1)", ["n >= 2^m + m", "m >= 1", "m -> oo"], "unknown"),
+        ("d*m == O(m)", ["1 <= d <= m", "m -> oo"], "proved"),
     ],
 )
 def test_verdicts_and_their_replay(claim, given, status):
@@ -72,6 +74,13 @@ def test_a_curve_must_meet_the_givens_be_whole_and_have_a_start():
     _, statements = demands(read_statement("1 == O(m)", "m >= 1", "m"), evidence)
     claims = [to_plain(statement.claim) for statement in statements]
     assert claims[1:] == ["1/s >= 1", "floor(1/s) == 1/s", "0 + log(-M) == 0 + log(-M)"]
+
+
+def test_what_tends_to_infinity_must_be_free_to():
+    evidence = {"constant": "n", "starts": []}
+    _, statements = demands(read_statement("m == O(1)", ["1 <= m <= n", "m -> oo"]), evidence)
+    verdicts = [check(to_plain(s.claim), list(map(to_plain, s.given))) for s in statements]
+    assert [verdict.status for verdict in verdicts] == [*["proved"] * 4, "refuted"]
 
 
 def test_a_certificate_does_not_pass_for_another_claim():

@@ -79,7 +79,17 @@ class Order:
         )
         # A start with no value would make the bounds say nothing.
         claims = [(Formula((constant, _ZERO), (">",)), self.given), (_defined(starts), self.given)]
-        return [_stated(*pair, self.integers) for pair in (*claims, *((b, late) for b in bounds))]
+        stated = [_stated(*pair, self.integers) for pair in (*claims, *((b, late) for b in bounds))]
+        return stated + (self._lasting(self.tending, starts) if self.tending else [])
+
+    def _lasting(self, m: Var, starts: Sequence[Term]) -> list[Statement]:
+        """The givens go on holding as m grows. If they bounded it, almost any claim would pass."""
+        later = Var(max(self.names, key=len) + "_")
+        given = (*self.given, *(Formula((later, t), (">=",)) for t in (m, *starts)))
+        integers = (*self.integers, later.name) if m.name in self.integers else self.integers
+        links = (Formula((r.left, r.right), (r.sign,)) for f in self.given for r in f.relations)
+        moving = (link for link in links if m.name in variables(*link.terms))
+        return [_stated(substitute_formula(f, {m.name: later}), given, integers) for f in moving]
 
     def broken(
         self, pair: int, curve: Mapping[str, Term], starts: Sequence[Term]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from itertools import combinations, islice, zip_longest
 
 from pacsym.algebra.arithmetic import ONE, ZERO, add, divide, multiply, power, tidy
 from pacsym.algebra.parts import Stuck
@@ -60,7 +60,7 @@ def uphold(order: Order, setting: Setting) -> tuple[Term, list[Term], list[Proof
     )
     starts = list(dict.fromkeys(start for bound in bounds for start in bound.starts))
     proofs = []
-    for statement, bound in zip(order.upheld(constant, starts), [None, None, *bounds], strict=True):
+    for statement, bound in zip_longest(order.upheld(constant, starts), [None, None, *bounds]):
         own = Setting(statement.given, statement.integers)
         if (proof := own.prove(statement.claim, bound.lemmas if bound else (), effort=1)) is None:
             return None

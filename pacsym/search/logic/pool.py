@@ -222,6 +222,8 @@ class Pool:
 
 
 def _plainly(context: Context, claim: Node) -> Fact | None:
+    if any(piece.op == "all" and piece.args[0] is nodes.REALS for piece in parts(claim)):
+        return context.known.get(claim)  # The search for a real witness is no glance.
     return (
         context.prove(claim)
         if literal(claim) or is_disjunction(claim) or claim.op in ("and", "in", "integer")

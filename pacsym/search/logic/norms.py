@@ -212,8 +212,8 @@ def _attempts(
             yield inner.prove(goal, max(level - 1, SETTLE))
     for vector in vectors:
         if values := _as_weighted(context, vector):
-            fact = context.cite("Jensen's inequality for the squared norm", **values)
-            if fact and (inner := context.having(fact)) is not context:
+            jensen = context.cite("Jensen's inequality for the squared norm", **values)
+            if jensen and (inner := context.having(jensen)) is not context:
                 yield inner.prove(goal, level - 1)
     for vector in vectors[:2]:
         if (inner := context.having(*_along_a_path(context, vector, term))) is not context:

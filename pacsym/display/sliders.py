@@ -27,10 +27,10 @@ def sliders(draw: Callable[..., object], **ranges: Iterable[Any]) -> Any:
         if name not in arguments or arguments[name].default is inspect.Parameter.empty:
             raise InputError(f"the function to draw needs an argument {name} with a default")
         start = arguments[name].default
-        positions = _spaced(*span) if isinstance(span, tuple) else span
+        positions = sorted({start, *(_spaced(*span) if isinstance(span, tuple) else span)})
         controls[name] = ipywidgets.SelectionSlider(
-            options=[(f"{float(x):g}", x) for x in sorted({start, *positions})],
-            value=start,
+            options=[(f"{float(x):g}", x) for x in positions],
+            index=positions.index(start),
             description=_LETTERS.get(name, name),
             continuous_update=False,
         )

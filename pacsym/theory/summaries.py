@@ -6,6 +6,7 @@ cited, and so is the step that borrows it.
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from pacsym.derivation import Derivation
@@ -23,7 +24,8 @@ _QUANTITIES = {
     "total": r"\sum_k \lvert w_k\rvert + \lvert t\rvert",
     "slack": r"\sum_i s_i",
     "V": "V",
-    "u": "u",
+    "inner": r"\langle \hat w, w\rangle",
+    "mean": r"\mathbb{E}[\text{error}]",
 }
 _PAC = "0 < eps < 1; 0 < delta < 1; "
 _SECOND_TERM = "d*(1 - 2*(eps*(1-delta) + delta))"
@@ -36,13 +38,17 @@ class Summary(NamedTuple):
     # Parted by semicolons.
     given: str = ""
     integers: tuple[str, ...] = ()
+    # A line in between, where the ends name no quantity and would be refuted as plain algebra.
+    by_way_of: str = ""
 
     def derivation(self, reason: str) -> Derivation:
         given = [line for line in self.given.split("; ") if line]
-        words = " ".join((self.start, self.end, self.given)).replace("(", " ").replace("*", " ")
-        named = {name: latex for name, latex in _QUANTITIES.items() if name in words.split()}
+        words = re.findall(r"\w+", f"{self.start} {self.by_way_of} {self.given}")
+        named = {name: latex for name, latex in _QUANTITIES.items() if name in words}
         chain = Derivation(self.start, given, self.integers, quantities=named)
-        return chain.cited(self.sign, self.end, reason)
+        for line in filter(None, (self.by_way_of, self.end)):
+            chain.cited(self.sign, line, reason)
+        return chain
 
 
 def _enough(given: str, integers: tuple[str, ...] = ()) -> Summary:
@@ -76,15 +82,23 @@ SUMMARIES = {
         "failure", ">", "delta", _PAC + "0 <= m < (1-eps)/eps*log(1/delta)"
     ),
     "lower bound from dimension": Summary(
-        "m", ">=", _SECOND_TERM, "0 < eps < 1; 0 <= failure <= delta; d >= 1; m >= 0"
+        "m",
+        ">=",
+        _SECOND_TERM,
+        "0 < eps < 1; 0 <= failure <= delta; d >= 1; m >= 0",
+        by_way_of="d*(1 - 2*mean)",
     ),
     "finite dimension is necessary": Summary(
-        "m", ">=", "d/8", "0 < eps <= 1/4; 0 <= failure <= delta <= 1/4; d >= 1; m >= 0"
+        "m",
+        ">=",
+        "d/8",
+        "0 < eps <= 1/4; 0 <= failure <= delta <= 1/4; d >= 1; m >= 0",
+        by_way_of="d*(1 - 2*mean)",
     ),
     "Hoeffding's lemma": Summary("moment", "<=", "exp(s^2/8)", "0 <= p <= 1"),
     "Hoeffding's inequality": Summary("tail", "<=", "exp(-2*m*t^2)", "t >= 0; m >= 1"),
     "convergence of the delta rule": Summary(
-        "u", "<=", "alpha*W^2/beta^2", "u >= 1; alpha > 0; beta > 0"
+        "u", "<=", "alpha*W^2/beta^2", "u >= 1; alpha > 0; beta > 0", by_way_of="inner^2/(u*beta^2)"
     ),
     "greedy set cover": Summary("G", "<=", "opt*(1 + log(m))", "opt >= 1; m >= 1", ("m",)),
     "what greedy leaves": Summary("left", "<", "1", "opt >= 2; m >= 1; j > opt*log(m)"),

@@ -37,7 +37,7 @@ def test_the_blank_may_stand_at_either_end_of_a_chain():
 
 def test_a_wrong_answer_shows_its_counterexample_and_no_repair():
     result = mark(8, *SEEN, whole="least")
-    assert "refuted" in repr(result) and "refuted" in result._repr_markdown_()
+    assert "refuted" in repr(result) and "Refuted" in result._repr_markdown_()
     assert "_repairs" not in vars(result.verdict)
 
 
@@ -63,7 +63,7 @@ def test_sliders_start_at_the_defaults_and_describe_themselves():
     widget = sliders(draw, eps=(0.1, 0.3, 0.1), delta=[0.01, 0.1])
     eps, delta = widget.children[:2]
     assert [value for _, value in eps.options] == [0.1, 0.125, 0.2, 0.3]
-    assert (eps.value, delta.value, delta.label) == (0.125, 1e-9, "1e-09")
+    assert (eps.value, eps.index, delta.options[delta.index]) == (0.125, 1, ("1e-09", 1e-9))
     assert repr(widget) == "Run the notebook to get the figure above with sliders for ε and δ."
     with pytest.raises(InputError, match="argument beta"):
         sliders(draw, beta=(0, 1))

@@ -69,6 +69,7 @@ class Lines:
             draft, found = self._draft("use", reason)[0], self._theorem(theorem)
             state, values = draft.state, found.values(at, draft.state)
             claim, conditions = found.at(values)
+            claim = found.shown(claim, values, state)
             draft.line, draft.parts, needs = claim, (found.title,), conditions or ALWAYS
             draft.trusted |= found.trusted
             stated, premise = state.checked(claim), state.checked(needs)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
@@ -75,6 +76,14 @@ class Theorem:
         claim, *given = (substitute(term, values) for term in (names.claim, *names.given))
         given = [term for term in given if not any(map(_is_about_existence, subterms(term)))]
         return Formula.of(claim), Formula.of(connect("and", *given)) if given else None
+
+    def shown(self, claim: Formula, values: Mapping[str, Term], state: State) -> Formula:
+        """Its claim with its own definitions left as names, if they mean the same here."""
+        with suppress(InputError):
+            short = Formula.of(substitute(self.statement.claim.condition, values))
+            if state.checked(short) == state.checked(claim):
+                return short
+        return claim
 
 
 def _is_about_existence(term: Term) -> bool:

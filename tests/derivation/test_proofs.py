@@ -217,3 +217,10 @@ def test_a_copy_goes_its_own_way():
 )
 def test_latex_in_a_reason_is_typeset_if_it_is_harmless(reason, typeset):
     assert typeset in Derivation("x").step("=", "x", reason).latex()
+
+
+@pytest.mark.parametrize(("square", "shown"), [("u^2", "sq(y) >= 0"), ("u^3", "y^2 >= 0")])
+def test_a_used_theorem_keeps_a_definition_s_name_only_if_it_means_the_same(square, shown):
+    lemma = Derivation(goal="sq(x) >= 0", given=["let sq(u) = u^2"]).qed()
+    proof = Derivation(goal="y^2 >= 0", given=[f"let sq(u) = {square}"]).use(lemma, "x = y")
+    assert f"by the derivation, {shown}" in repr(proof)

@@ -22,8 +22,12 @@ _DECLARATION = re.compile(
     r"|lipschitz|independent|iid|let) (?=[A-Za-z_])(.*)"
 )
 _TESTS = {
-    ast.Lt: {-1}, ast.LtE: {-1, 0}, ast.Eq: {0},
-    ast.NotEq: {-1, 1}, ast.GtE: {0, 1}, ast.Gt: {1},
+    ast.Lt: {-1},
+    ast.LtE: {-1, 0},
+    ast.Eq: {0},
+    ast.NotEq: {-1, 1},
+    ast.GtE: {0, 1},
+    ast.Gt: {1},
 }
 _SIGNS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 
@@ -136,8 +140,10 @@ _FUNCTIONS = {
     "kl": divergence,
 }
 _OPERATORS = {
-    ast.Add: operator.add, ast.Sub: operator.sub,
-    ast.Mult: operator.mul, ast.Div: operator.truediv,
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
 }
 
 

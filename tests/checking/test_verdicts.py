@@ -11,6 +11,7 @@ import pytest
 
 from pacsym.checking.decide import decide, replay_certificate
 from pacsym.checking.verbs import read_record
+from pacsym.kernel.language.terms import is_scalar
 from pacsym.search.prove.prover import prove
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -28,7 +29,8 @@ def decided():
 def status(case):
     statement = read_record(case)
     # This spares the search for a counterexample that would come first.
-    if case["expect"] == "proved" and (certificate := prove(statement).certificate):
+    is_direct = case["expect"] == "proved" and is_scalar(statement)
+    if is_direct and (certificate := prove(statement).certificate):
         return replay_certificate(statement, certificate).status
     return decide(statement).status
 

@@ -21,8 +21,6 @@ CASES = [
 
 def test_every_case_is_read_back_from_its_own_text():
     for case in CASES:
-        if case.get("topic") in ("functions", "definitions") or "kl(" in case["claim"]:
-            continue
         statement = read_statement(case["claim"], case["given"], case["integers"])
         texts = to_plain(statement.claim), list(map(to_plain, statement.given))
         assert read_statement(*texts, case["integers"]) == statement

@@ -5,7 +5,7 @@ PORT ?= 8000
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: install lab test lint notebooks site serve test-browser test-package
+.PHONY: install lab test test-slow lint notebooks site serve test-browser test-package
 
 lab: install
 	$(BIN)/pacsym lab notebooks $(addprefix --jupyter=,$(JUPYTER))
@@ -14,9 +14,12 @@ install: .venv/.lab
 	@echo "For the pacsym command in your own shell, run: . $(BIN)/activate"
 
 test: lint
-	$(BIN)/pytest -q -n auto -m ""
+	$(BIN)/pytest -q -n auto
 	$(BIN)/pytest -q -n auto --dist loadscope --nbval --nbval-current-env \
 		--nbval-cell-timeout 120 $(NOTEBOOKS)
+
+test-slow: .venv/.dev
+	$(BIN)/pytest -q -n auto -m slow
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

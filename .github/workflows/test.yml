@@ -31,4 +31,4 @@ jobs:
           cache-dependency-path: |
             pyproject.toml
             constraints.txt
-      - run: make test
+      - run: make test test-slow

@@ -151,6 +151,7 @@ def test_lab_opens_the_tour_and_leaves_authentication_alone(
         run("lab", tmp_path, "--jupyter=--port=9999")
     assert started.value.code[1:] == [
         *("-m", "jupyterlab", f"--ServerApp.root_dir={tmp_path.resolve()}", *extra),
+        "--LabApp.default_url=/lab/tree/00-tour.ipynb",
         "--port=9999",
         str(tmp_path.resolve() / "00-tour.ipynb"),
     ]

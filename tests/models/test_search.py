@@ -77,3 +77,10 @@ def test_the_search_repeats_and_needs_neither_numpy_nor_sympy():
         for seed in "12"
     }
     assert len(outputs) == 1 and outputs.pop().startswith("refuted")
+
+
+def test_a_walk_that_leaves_the_floats_is_passed_over():
+    given = ["random X, Z", "iid X ~ Z", "let F(u) = Pr[Z <= u]", "n >= 1"]
+    statement = read_statement("Pr[max(X[i] for i in 3..n) > t] <= (1 - F(t))^n", given, ["n"])
+    found = models.find_counterexample(statement, models.GLANCE / 2)
+    assert judge(statement, found.model, found.adviser) in ("false", "undefined")

@@ -21,11 +21,12 @@ from pacsym.kernel.numeric.numbers import OutsideDomain
 from pacsym.search.models.floats import TIE, estimate
 from pacsym.search.models.ground import Ground
 from pacsym.search.models.handoff import arity
-from pacsym.search.models.tape import Node, Unknown
+from pacsym.search.models.tape import Node, Tape, Unknown
 from pacsym.search.models.walk import State, Walk
 
 _PLAINEST = (0.0, 1.0, -1.0, 2.0, 0.5)
 _IRRATIONAL = 30.0
+_EXTREME = 1e150
 
 
 @lru_cache(maxsize=4096)
@@ -47,6 +48,12 @@ def ugliness(x: float) -> float:
     return math.log2(1 + abs(exact.numerator)) + 1.5 * math.log2(exact.denominator) + (x < 0) / 3
 
 
+def is_in_range(tape: Tape, state: State) -> bool:
+    """Whether every unknown is a number that can be squared and rounded in floats."""
+    sizes = (abs(state[unknown.node]) for unknown in tape.unknowns)
+    return all(size == 0 or 1 / _EXTREME < size < _EXTREME for size in sizes)
+
+
 def simplified(walk: Walk, state: State, will_do: Callable[[State], bool]) -> Iterator[State]:
     """Plainer and plainer states that will still do."""
     unknowns = [unknown for unknown in walk.tape.unknowns if unknown.kind != "truth"]
@@ -64,7 +71,9 @@ def simplified(walk: Walk, state: State, will_do: Callable[[State], bool]) -> It
             for value in _plainer(unknown, state[unknown.node]):
                 walk.move(moved := state.copy(), unknown, value)
                 tried = walk.settle(moved, {unknown.node}, patience=1)
-                if tried and will_do(tried) and (size := total(tried)) < least:
+                if not (tried and is_in_range(walk.tape, tried) and will_do(tried)):
+                    continue
+                if (size := total(tried)) < least:
                     state, least = tried, size
                     yield state
                     break

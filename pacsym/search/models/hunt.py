@@ -21,7 +21,7 @@ from pacsym.kernel.numeric.numbers import OutsideDomain
 from pacsym.search import refute
 from pacsym.search.models import handoff
 from pacsym.search.models.advice import Prover
-from pacsym.search.models.extract import Extraction, simplified, ugliness
+from pacsym.search.models.extract import Extraction, is_in_range, simplified, ugliness
 from pacsym.search.models.floats import INF, TIE, estimate
 from pacsym.search.models.ground import Ground
 from pacsym.search.models.shapes import Shape, Survey, smaller
@@ -145,7 +145,7 @@ class Hunt:
         for _ in range(starts if ground.tape.unknowns else 1):
             walk.heat = self.random.randint(0, min(level + 1, 3))
             for state in walk.states(moves):
-                if finding := self._seems(ground.tape, state):
+                if (finding := self._seems(ground.tape, state)) and is_in_range(ground.tape, state):
                     self._confirm(ground, walk, state, finding)
                     break
             if self.budget.left < stop:

@@ -3,6 +3,7 @@
 import pytest
 
 from pacsym import InputError, check, verify
+from pacsym.checking.decide import decide
 from pacsym.kernel.errors import Rejected
 from pacsym.kernel.proof.order import demands
 from pacsym.runtime import serving
@@ -79,7 +80,7 @@ def test_a_curve_must_meet_the_givens_be_whole_and_have_a_start():
 def test_what_tends_to_infinity_must_be_free_to():
     evidence = {"constant": "n", "starts": []}
     _, statements = demands(read_statement("m == O(1)", ["1 <= m <= n", "m -> oo"]), evidence)
-    verdicts = [check(to_plain(s.claim), list(map(to_plain, s.given))) for s in statements]
+    verdicts = [decide(statement) for statement in statements]
     assert [verdict.status for verdict in verdicts] == [*["proved"] * 4, "refuted"]
 
 

@@ -14,7 +14,7 @@ install: .venv/.lab
 	@echo "For the pacsym command in your own shell, run: . $(BIN)/activate"
 
 test: lint
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 	$(BIN)/pytest -q -n auto --dist loadscope --nbval --nbval-current-env \
 		--nbval-cell-timeout 120 $(NOTEBOOKS)
 

@@ -116,5 +116,6 @@ def test_a_certificate_does_not_grow_with_a_range(claim, given):
     assert steps(10**6) <= steps(100) < 100
 
 
+@pytest.mark.slow
 def test_a_scalar_claim_has_its_sum_reversed_by_the_upper_layer():
     assert decide(statement_of("coupon-collector-sum")).status == "proved"

@@ -128,6 +128,7 @@ def test_roots_that_may_not_exist_come_with_a_proviso():
     assert fields(solve("x^2 == a", "x"), "provided") == ({"roots": ["a >= 0"]},)
 
 
+@pytest.mark.slow
 def test_the_binary_divergence_is_inverted_in_numbers():
     found = solve(KL, "p", values={"q": 0.1, "c": 0.05})
     [[low, high]] = found.to_json()["intervals"]

@@ -15,6 +15,7 @@ from pacsym.checking.result import Result
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.language.terms import App, Statement, has_order, is_scalar, subterms
 from pacsym.search.hints import Hints
+from pacsym.syntax.lookalikes import doubt
 
 _NO_HINTS = Hints()
 
@@ -40,6 +41,8 @@ def decide(
         from pacsym.checking.wide import WideStages
 
         result = WideStages(statement, hints, effort).run()
+    if result.has_counterexample and (reason := doubt(statement)):
+        result = Result("unknown", statement, reason)
     return replace(Verdict.of(result), seconds=time.perf_counter() - start)
 
 

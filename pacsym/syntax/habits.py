@@ -88,6 +88,16 @@ def _lists(text: str) -> Iterator[tuple[int, str]]:
         yield call.end(), "".join(kept)
 
 
+def refuse_loose_marks(text: str) -> None:
+    """A power of 1 and a plus after a times have readings, but nobody types them for those."""
+    for found in re.finditer(r"(?:\^|\*\*)-?1/\d", text):
+        problem = "for a root put brackets round the exponent, and otherwise space out the /"
+        fail(problem, text, found.start())
+    for found in re.finditer(r"(?<![A-Za-z_^])[A-Za-z]\*(\s*\+|\s+[-−]\s)", text):
+        advice = f"write {found[0][0]}_star, or put brackets round the factor"
+        fail(f"this star is a mark or a product: {advice}", text, found.start() + 1)
+
+
 def refuse_plain_habits(
     text: str, line: Term | Formula, integers: Collection[str], is_given: bool
 ) -> None:
@@ -106,8 +116,6 @@ def refuse_plain_habits(
         if may_be and not is_never_factorial:
             problem = "this is a factorial or 'not equal': write factorial(...) =, or space out !="
             fail(problem, text, found.end() - 2)
-    if "\n" in text and (repeated := re.search(r"-\s*\n\s*-", text)):
-        fail("the minus is repeated over a line break: keep one", text, repeated.start())
     for name in sorted(_INFINITIES.intersection(variables(*terms_of(line)))):
         fail(f"{name} would be a variable: infinity is oo", text, text.find(name))
 
@@ -158,6 +166,14 @@ def refuse_merged_letters(texts: Sequence[str]) -> None:
                 )
 
 
+def refuse_increments(texts: Sequence[str]) -> None:
+    r"""In `\Delta y / \Delta x` the two Deltas do not cancel."""
+    letters = re.findall(r"(?:Delta(?![A-Za-z])|[Δ∆]) ?([A-Za-z]?)", "\n".join(texts))
+    if all(letters) and len(set(letters)) > 1:
+        advice = rf"write \Delta_{letters[0]} for a change, or \Delta \cdot {letters[0]}"
+        raise InputError(f"Delta {letters[0]} is one quantity or a product: {advice}")
+
+
 def refuse_joined_names(names: Collection[str], typed: Collection[str]) -> None:
     """Plain `ab` beside `a` and `b` is their product to its author. `typed` are the plain names."""
     for name in sorted(typed):
@@ -190,7 +206,8 @@ def refuse_respelt_names(
 
 
 def _essence(name: str) -> str:
-    letters = name.replace("_", "")
+    letters = re.sub("^(var)?epsilon", "eps", name.replace("_", ""))
+    letters = re.sub("^(hat|bar|tilde)(.+)", r"\2\1", letters)
     return _SHORT_NAMES.get(letters, letters)
 
 

@@ -15,7 +15,7 @@ from pacsym.kernel import limits
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language import parser
 from pacsym.kernel.language.terms import App, Formula, Term, Var, is_scalar, subterms, variables
-from pacsym.syntax import habits, indices
+from pacsym.syntax import habits, indices, pasted
 from pacsym.syntax.declared import Declared, is_declaration, terms_of
 
 Line = Term | Formula
@@ -194,17 +194,22 @@ def _refuse_doubtful(
 ) -> None:
     habits.refuse_merged_letters([text.text for text, _ in typed])
     names = {*integers, *variables(*(term for line in lines for term in terms_of(line)))}
+    untyped = [line for line in lines if all(line != other for _, other in typed)]
+    if "Delta" in names.difference(variables(*(t for line in untyped for t in terms_of(line)))):
+        habits.refuse_increments([text.text for text, _ in typed])
     plain: set[str] = set()
     for text, line in typed:
         habits.refuse_glued_index(text.text, line)
+        habits.refuse_loose_marks(text.text)
+        pasted.refuse_damage(text.text, text.is_latex)
         if not text.is_latex:
             habits.refuse_plain_habits(text.text, line, integers, text.is_given)
             plain.update(variables(*terms_of(line)) if text.is_guessed else ())
         elif text.is_guessed:
             _refuse_split_names(text.text, line, names)
     own = {*integers, *Declared.of(filter(is_declaration, lines)).names}
-    for given in lines[:-1]:  # A given such as `ab == a*b` makes a name of its left side.
-        match given:
+    for line in lines[:-1]:  # A given such as `ab == a*b` makes a name of its left side.
+        match line:
             case Formula((Var(name), _), ("==",)):
                 own.add(name)
     habits.refuse_joined_names(names, plain - own)

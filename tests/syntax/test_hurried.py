@@ -9,6 +9,7 @@ import pytest
 from pacsym import InputError, check, verify
 from pacsym.checking.verbs import read_record
 from pacsym.cli import main
+from pacsym.syntax.lookalikes import doubt
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.reading import read_statement
 
@@ -24,9 +25,11 @@ def reading(claim, *given, **options):
 
 def outcome(case):
     try:
-        return "right" if same_meaning(reading(*case["typed"]), case["meant"]) else "misread"
+        if same_meaning(reading(*case["typed"]), case["meant"]):
+            return "right"
     except InputError:
         return "refused"
+    return "refused" if doubt(read_statement(case["typed"][0], case["typed"][1:])) else "misread"
 
 
 def test_no_statement_is_read_worse_than_recorded():
@@ -51,6 +54,17 @@ def test_no_statement_is_read_worse_than_recorded():
         ([r"u[i] \le a[i][j]"], ["u[i] <= a[i, j]"]),
         (["a_1 + x_i <= 1"], ["a_1 + x_i <= 1"]),
         (["ab >= 0", "ab == a*b"], ["ab >= 0", "ab == a*b"]),
+        (["a ≤ b\n  + c\n  ≤ d"], ["a <= b + c <= d"]),
+        (["a  ≤  2 b  c"], ["a <= 2*b*c"]),
+        (["e/(e−1) ≤ ln (2) + log₂ (8)"], ["e/(e - 1) <= log(2) + log2(8)"]),
+        (["1−x ≤ 2−x"], ["1 - x <= 2 - x"]),
+        ([r"x = \frac12 (4)"], ["x == 1/2*4"]),
+        ([r"\Delta n \le \Delta T", "Delta > 0"], ["Delta*n <= Delta*T", "Delta > 0"]),
+        ([r"x \overset{(d)}{=} \exp\{y\}"], ["x == exp(y)"]),
+        (
+            ["x > y", r"x \in \mathbb{R}_{>0}", r"y \in \mathbb{R}_{\le 0}"],
+            ["x > y", "x > 0", "y <= 0"],
+        ),
     ],
 )
 def test_the_reading(typed, read):
@@ -77,11 +91,59 @@ def test_the_reading(typed, read):
         ([r"\sum_{i=1}^n x_i \ge 0", r"x_i \ge 0"], "for which i"),
         ([r"\Phi(x) \le 1"], r"\\operatorname\{Phi\}"),
         ([r"F(0.6) + F(0.2) \le F(0.8)"], "function F"),
+        (["a ≤ b\nc ≤ d"], "two formulas"),
+        (["a <= b\n-c <= d"], "two formulas"),
+        (["x^2 \\ge x\nx \\ge 1"], "two formulas"),
+        (["x² ≥ x\tx ≥ 1"], "two formulas"),
+        (["a − c = a −\n− c"], "repeated"),
+        (["x² + 1 ≥ 1 (2.3)"], "equation's number"),
+        ([r"x^2 + 1 \ge 1 ~~(3)"], "equation's number"),
+        (["x² ≥ 0 a.s."], "leave out the words"),
+        (["(a+b)2 ≥ 0"], "superscript"),
+        (["e−x ≥ 1 − x"], "superscript"),
+        (["δ ≤ 10−3"], "superscript"),
+        (["1 − 2−n ≤ 1"], "superscript"),
+        (["e^2x ≥ 1"], "how far"),
+        (["x^1/2 <= x"], "for a root"),
+        (["w* - w >= 0"], "w_star"),
+        ([r"[x] \le x"], "fractional part"),
+        ([r"x \stackrel{d}{=} y"], "distribution"),
+        ([r"\frac{\Delta y}{\Delta x} = \frac yx"], "one quantity or a product"),
+        (["epsilon_1 >= 0", r"\epsilon_1 \ge 1"], "two variables"),
+        (["hat_x >= 0", r"\hat x \ge 1"], "two variables"),
+        (["x > 0", r"x \in \mathbb{R}_+"], "may or may not hold 0"),
     ],
 )
 def test_a_refusal_says_how_to_mend_it(typed, advice):
     with pytest.raises(InputError, match=advice):
         reading(*typed)
+
+
+@pytest.mark.parametrize(
+    ("claim", "meaning"),
+    [
+        ("Pi > 3", "pi"),
+        ("E**x >= 1 + x", "mean e:"),
+        ("log(E) == 1", "mean e:"),
+        ("sqrt2 > 1", "sqrt(2)"),
+        ("logn <= n^2 + 1", "log(n)"),
+        ("Exp[x] > 0", "exp(...)"),
+        (r"x_+ \ge x", "max(x, 0)"),
+        ("(a + b*i)*(a - b*i) == a^2 + b^2", "imaginary"),
+        (r"|e^{ix}| \le 1", "imaginary"),
+        (r"e^{i\pi} = -1", "imaginary"),
+    ],
+)
+def test_a_variable_that_looks_like_something_else_refutes_nothing(claim, meaning):
+    verdict = check(claim)
+    assert (verdict.status, verdict.counterexample) == ("unknown", None)
+    assert meaning in verdict.reason
+
+
+def test_such_a_variable_is_one_where_that_is_harmless_or_stated():
+    assert check("Pi^2 >= 0") and check("i^2 == i*i")
+    for claim, given in [("Pi > 3", "Pi > 0"), ("i^2 == -1", "i > 0"), ("i^2 == i", ())]:
+        assert check(claim, given).status == "refuted"
 
 
 def test_a_name_among_the_integers_is_checked_too():

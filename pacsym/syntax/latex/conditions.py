@@ -49,6 +49,9 @@ def bound(kind: str, clauses: Sequence[Clause], body: Term) -> Term:
     return body
 
 
+_HALF_LINES = {"_{>0}": ">", "_{++}": ">", r"_{\ge0}": ">=", "_{<0}": "<", r"_{\le0}": "<="}
+
+
 class Conditions(Symbols):
     # Whether a binder may leave out its domain, for the caller to find in other formulas.
     allows_open_domains = False
@@ -153,10 +156,15 @@ class Conditions(Symbols):
         if first.text == r"\{" and parts and not any(n.text == r"\dots" for n in first.args[0]):
             values = [value for part in parts for value in self.values(part, at)]
             return connect("or", *(app("==", member, value) for value in values))
+        if first.name == "R_bb" and (sign := _HALF_LINES.get(source(nodes[1:]))):
+            return app(sign, member, number(0))
+        if first.name in ("R_bb", "Z_bb") and source(nodes[1:]) in ("_{+}", "^{+}"):
+            whole = ", and list it under integers" * (first.name == "Z_bb")
+            raise NotAlgebra(f"this set may or may not hold 0: write > 0 or >= 0{whole}", at)
         if first.name in ("R_bb", "Z_bb", "N_bb"):
             advice = {
                 "R_bb": "variables are real already; declare a vector with the given 'vector w'",
-                "Z_bb": "list integer variables under integers",
+                "Z_bb": "list integer variables under integers, and give any bound",
                 "N_bb": "list integer variables under integers, and give their least value",
             }
             raise NotAlgebra(rf"leave out this \in: {advice[first.name]}", at)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
+from pacsym.kernel.language.terms import SIGNS
 from pacsym.syntax.declared import Declared
 from pacsym.syntax.latex import vocabulary as words
 from pacsym.syntax.latex.survey import light
 from pacsym.syntax.latex.tokens import Node, Nodes, Unreadable
+from pacsym.syntax.latex.tree import source
 
 _KNOWN = {*words.FUNCTION_WORDS, *words.GREEK_WORDS, *words.NAME_WORDS, *words.FOREIGN_WORDS}
 _PARTS = sorted(
@@ -20,6 +23,8 @@ _SHORT_WORDS = re.compile(
     r"oo|arc|std|avg|acc|obj|mse|mae|[b-df-hj-np-tvwL][aeiou][b-df-hj-np-tv-x]"
 )
 _SHORT_FUNCTIONS = re.compile(r"Ei|[Ll]i|Si|Ci|sh|ch|th|tg|tr|Tr|sq|ld|lb|Ln|Re|Im|KL|TV|VC")
+_PROSE = re.compile(r"\\(text[a-z]*|mbox|mathrm|label|tag)\s*\{[^{}]*\}")
+_LAW = re.compile(r"[dD]|\\differential|\\math(cal|scr|rm)\{([DL]|law|dist)\}")
 _SANS = re.compile(r"\\math(sf|tt)")
 
 
@@ -34,6 +39,8 @@ def refuse_plain_habits(text: str, declared: Declared) -> None:
             mark, letters = found.groups()
             spellings = f"{mark}({letters}) or {mark}{letters[0]}·{letters[1:]}"
             raise Unreadable(f"{found[0]} is ambiguous: write {spellings}", found.start())
+    if found := re.search(r"(?<![A-Za-z])e\^\d+[^\W\d]", text):
+        raise Unreadable("it is unclear how far ^ reaches: write ^(...)", found.start() + 1)
     # Whoever writes * for one product does not leave it out of another.
     for found in re.finditer("[A-Za-z]{2,}", text) if re.search(r"[\w)] ?\* ?[\w(]", text) else ():
         is_known = (
@@ -51,6 +58,9 @@ def refuse_doubtful(text: str, nodes: Nodes, declared: Declared) -> None:
             raise Unreadable(
                 "a star above and a star below give one name: rename one", found.start()
             )
+    if found := re.search(r"(?<![A-Za-z\\{.])[a-z]\.[a-z]\.", _PROSE.sub(_blank, text)):
+        raise Unreadable(f"{found[0]} would be a product: leave out the words", found.start())
+    _refuse_other_senses(nodes)
     faces: dict[str, set[str]] = {}
     for node in _letters(nodes):
         _refuse_word(text, node)
@@ -60,6 +70,24 @@ def refuse_doubtful(text: str, nodes: Nodes, declared: Declared) -> None:
             if len(faces[name]) > 1:
                 problem = f"{name} is set in two faces, which would be read as one variable"
                 raise Unreadable(f"{problem}: give one of them another letter", node.at)
+
+
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
+
+
+def _refuse_other_senses(nodes: Nodes) -> None:
+    r"""`[x]` is a floor, `\{x\}` a fractional part, and a sign under `d` compares two laws."""
+    for before, node in pairwise((Node("+", 0), *nodes)):
+        inside = source(node.args[0]) if node.args else ""
+        is_fence = node.text in ("[", r"\{") and before.text in ("+", "-", *SIGNS)
+        if is_fence and re.fullmatch(r"[A-Za-z](/\d)?", inside):
+            advice = r"write \lfloor ... \rfloor, or round brackets"
+            raise Unreadable(
+                f"{source([node])} may be a whole or fractional part: {advice}", node.at
+            )
+        if node.text in SIGNS and _LAW.fullmatch(inside):
+            raise Unreadable("equality in distribution is not in the language", node.at)
 
 
 def _letters(nodes: Nodes) -> Iterator[Node]:

@@ -38,8 +38,8 @@ _PHRASES = {
     "not": r"\lnot",
     "given": "|",
 }
-_MOSTLY_FUNCTIONS = ("F", "H", "Lambda", "Pi", "Psi", "ell", "phi", "psi", "sigma", "zeta")
-OFTEN_FUNCTIONS = (*"GILPQRSTUVW", "tau", *_MOSTLY_FUNCTIONS)
+_MOSTLY_FUNCTIONS = ("F", "H", "Lambda", "Pi", "Psi", "W", "ell", "phi", "psi", "sigma", "zeta")
+OFTEN_FUNCTIONS = (*"GILPQRSTUV", "tau", *_MOSTLY_FUNCTIONS)
 _BOLD = re.compile(r"_(bf|vec)(?=_|$)")
 _NORMAL = re.compile(r"\\sqrt\{2\\pi\}|\\mathrm\{erf\}")
 

@@ -220,7 +220,9 @@ class WideGrammar(Conditions):
         ahead = Cursor(row.nodes[row.position :], 0)
         while ahead.next not in _ENDS and not _is_moment(ahead.ahead()):
             node = ahead.take()
-            is_averaged = node.args and all(any(map(_is_moment, part[:1])) for part in node.args)
+            parts = [part for row in node.args for part in grouping.split(row, ["+", "-"])[0]]
+            random = [part for part in parts if mentions(part, self.declared.random)]
+            is_averaged = random and all(_is_moment(part[0]) for part in random)
             if mentions([node], self.declared.random) and not is_averaged:
                 return True
             if _INDICATOR.fullmatch(source([node])):

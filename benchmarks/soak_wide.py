@@ -8,17 +8,28 @@ or the kernel rejects a proof that the search made.
 """
 
 import argparse
+import itertools
 import json
 import sys
 from collections import Counter
 from functools import partial
 
-from support.wide_trial import as_case, run_trial, statement_for
+from support.wide_trial import as_case, claim_for, run_trial
 
+from pacsym.kernel.logic.rules import RULES
 from pacsym.runtime.parallel import map_limited
 from pacsym.runtime.worker import Stopped
 
 _FAILURES = ("wrong", "crashed", "not replayed")
+
+
+def distinct_claims(seed, count):
+    """By their seeds. Changes of one case stand together, so that they share the caches."""
+    found, numbers = {}, itertools.count()
+    while len(found) < count:
+        claim = claim_for(name := f"{seed}-{next(numbers)}")
+        found.setdefault(claim.statement, (name, claim))
+    return dict(sorted(found.values(), key=lambda pair: pair[1].origin))
 
 
 def main():
@@ -29,20 +40,20 @@ def main():
     parser.add_argument("--jobs", type=int)
     args = parser.parse_args()
 
-    seeds = [f"{args.seed}-{number}" for number in range(args.claims)]
-    counts, rules = Counter(dict.fromkeys(_FAILURES, 0)), Counter()
+    claims = distinct_claims(args.seed, args.claims)
+    counts = Counter(dict.fromkeys(_FAILURES, 0))
+    rules = Counter(dict.fromkeys(("assume", "discharge", "generalise", "instance", *RULES), 0))
     trial = partial(run_trial, effort=args.effort)
-    for outcome, seed in zip(
-        map_limited(trial, seeds, jobs=args.jobs, timeout=120), seeds, strict=True
-    ):
+    outcomes = map_limited(trial, list(claims.values()), jobs=args.jobs, timeout=120)
+    for outcome, (seed, claim) in zip(outcomes, claims.items(), strict=True):
         if isinstance(outcome, Stopped):
-            outcome = ["stopped"], (), [{"problem": str(outcome), **as_case(statement_for(seed))}]
+            outcome = ["stopped"], (), [{"problem": str(outcome), **as_case(claim.statement)}]
         counts.update(outcome[0])
         rules.update(outcome[1])
         for finding in outcome[2]:
             print(json.dumps({"id": seed, **finding}), flush=True)
 
-    print(f"{args.claims} claims ({len(set(map(statement_for, seeds)))} distinct)")
+    print(f"{len(claims)} distinct claims")
     for kind, count in sorted(counts.items()):
         print(f"{count:>9} {kind}")
     print("proofs that use each rule:", ", ".join(f"{r} {n}" for r, n in rules.most_common()))

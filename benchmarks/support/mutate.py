@@ -21,6 +21,7 @@ from pacsym.syntax.reading import read_statement
 
 _HERE = Path(__file__).resolve().parent
 _CASES = _HERE.parent.parent / "tests" / "cases"
+_LONGER = 8
 _TERMS = (
     *("u + 1", "u - 1", "-u", "2*u", "u/2", "1/u", "u^2", "u^3", "1 - u", "sqrt(u)", "abs(u)"),
     *("exp(u)", "log(u)", "floor(u)", "ceil(u)", "max(u, 0)", "min(u, 1)", "u*v", "u - v", "u/v"),
@@ -65,11 +66,13 @@ _NEAR_FUNCTIONS = {
 
 
 def generate(random):
-    """A law or a textbook case, changed up to three times."""
-    statement = random.choice(laws() if random.random() < 0.8 else _cases())
+    """A law or a textbook case, changed up to three times, and the length of search it needs."""
+    sources = (laws(), 1), (_cases(), 1), (laws("long_laws"), _LONGER)
+    ((statements, length),) = random.choices(sources, (0.7, 0.18, 0.12))
+    statement = random.choice(statements)
     for _ in range(random.choice((1, 1, 2, 2, 3))):
         statement = random.choice(_SLIPS + _CHANGES)(statement, random)
-    return _tidy(statement)
+    return _tidy(statement), length
 
 
 def slip(statement, random):
@@ -77,8 +80,8 @@ def slip(statement, random):
 
 
 @cache
-def laws():
-    lines = (_HERE / "laws.txt").read_text().splitlines()
+def laws(name="laws"):
+    lines = (_HERE / f"{name}.txt").read_text().splitlines()
     rows = (line.split("|") for line in lines if line and line[0] != "#")
     return [
         read_statement(claim, [g for g in given.split(";") if g.strip()], integers)

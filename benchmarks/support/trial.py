@@ -39,7 +39,7 @@ class Outcome:
 
 
 def statement_for(seed):
-    return mutate.generate(random.Random(seed))
+    return mutate.generate(random.Random(seed))[0]
 
 
 def as_case(statement):
@@ -51,9 +51,9 @@ def as_case(statement):
 
 
 def run_trial(seed, effort):
-    statement, outcome = statement_for(seed), Outcome()
+    (statement, length), outcome = mutate.generate(random.Random(seed)), Outcome()
     try:
-        _try(statement, effort, random.Random(f"{seed} attack"), outcome)
+        _try(statement, effort * length, random.Random(f"{seed} attack"), outcome)
     except Exception:
         outcome.report("crashed", statement, traceback=traceback.format_exc(limit=-4))
     return outcome

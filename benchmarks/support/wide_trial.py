@@ -7,10 +7,13 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from pacsym.kernel.errors import InputError, Rejected
-from pacsym.kernel.language.terms import Term, is_scalar
+from pacsym.kernel.language.parser import DECLARATIONS
+from pacsym.kernel.language.terms import Statement, Term, is_scalar
 from pacsym.kernel.logic.replay import replay
+from pacsym.library.wide.scripts import Line, read_lines
 from pacsym.search import models
 from pacsym.search.logic.prover import prove
 from pacsym.search.logic.pruning import worlds_for
@@ -46,12 +49,44 @@ _CHANGES = {
     r"\b(convex|concave|increasing|decreasing)\b": ["convex", "increasing", "function"],
     r"\biid (\w+) ~ \w+": [r"independent \1"],
 }
+_WORDS = {"E", "Var", "Cov", "Pr", "for", "in", "if", "and", "or", "not", "given", "oo", "e", "pi"}
+_DECLARATION = re.compile(rf"(?!let )({'|'.join(DECLARATIONS)}) ")
+# What may be put for a variable, or for each entry of a family or value of a random variable.
+_TERMS = ("-{}", "{} - 1", "{} + 1", "2*{}", "{}/2", "1/{}", "{}^2", "log({})", "sqrt({})", "0*{}")
+_LAW_SHARE = 0.3
+
+
+class Claim(NamedTuple):
+    """`origin` is the place of the case or the law that was changed into it."""
+
+    origin: int
+    statement: Statement
+    outline: list[Line]
 
 
 @cache
-def _seeds():
-    paths = [path for name in _FILES if (path := _CASES / f"{name}.jsonl").exists()]
-    return [json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()]
+def _cases():
+    lines = (line for name in _FILES for line in _lines(_CASES / f"{name}.jsonl"))
+    return [
+        ([case["claim"], *case["given"]], case["integers"], []) for case in map(json.loads, lines)
+    ]
+
+
+@cache
+def laws():
+    """Each as the texts of its claim and givens, its integers and its outline."""
+    return [
+        (
+            [*law.texts("claim"), *law.texts("given")],
+            " ".join(law.texts("integers")),
+            [step for line in law.block if line.word == "proof" for step in line.block],
+        )
+        for law in read_lines("\n".join(_lines(Path(__file__).with_name("wide_laws.proofs"))))
+    ]
+
+
+def _lines(path):
+    return path.read_text("utf-8").splitlines()
 
 
 def _changed(text, random):
@@ -62,22 +97,45 @@ def _changed(text, random):
     return text[: match.start()] + match.expand(random.choice(options)) + text[match.end() :]
 
 
-def statement_for(seed):
-    """A case with one to three changes. A given that is dropped counts as one."""
+def _instantiated(texts, outline, random):
+    """Put a term for a name throughout, which may bring in a pole or lose a sign or integrality."""
+    names = re.findall(r"\b[A-Za-z]\w*\b(?!\()", texts[0])
+    bound = re.findall(r"\bfor (\w+) in|, (\w+),", " ".join(texts))
+    free = sorted(set(names) - {name for pair in bound for name in pair} - _WORDS)
+    use = re.compile(rf"\b{random.choice(free or ['x'])}\b(\[[^][]*\])?")
+    term = random.choice(_TERMS)
+
+    def put(text):
+        if _DECLARATION.match(text):
+            return text
+        return use.sub(lambda match: f"({term.format(match[0])})", text)
+
+    def throughout(lines):
+        return [Line(line.word, put(line.text), throughout(line.block)) for line in lines]
+
+    return list(map(put, texts)), throughout(outline)
+
+
+def claim_for(seed):
+    """A case or a law with one to three changes. A given that is dropped counts as one."""
     random = Random(seed)
     while True:
-        case = random.choice(_seeds())
-        texts = [case["claim"], *case["given"]]
+        is_law = random.random() < _LAW_SHARE
+        origin = random.randrange(-len(laws()), 0) if is_law else random.randrange(len(_cases()))
+        texts, integers, outline = (laws() if is_law else _cases())[origin]
+        texts = list(texts)
         for _ in range(random.choice((1, 1, 2, 3))):
             place = random.choice([0, *range(len(texts))])
-            if place and random.random() < 0.3:
+            if random.random() < (0.5 if is_law else 0.2):
+                texts, outline = _instantiated(texts, outline, random)
+            elif place and random.random() < 0.3:
                 del texts[place]
             else:
                 texts[place] = _changed(texts[place], random)
         with suppress(InputError):
-            statement = read_statement(texts[0], texts[1:], case["integers"], "plain")
+            statement = read_statement(texts[0], texts[1:], integers, "plain")
             if not is_scalar(statement):
-                return statement
+                return Claim(origin, statement, outline)
 
 
 def as_case(statement):
@@ -127,12 +185,21 @@ def finding(case, model):
     return f"{found} if sampled" if oracle.is_sampled else found
 
 
-def run_trial(seed, effort):
-    """Counts, the rules that the proof used, and whatever went wrong."""
-    statement, counts = statement_for(seed), Counter()
+def _certificate(statement, outline, effort):
+    try:
+        return prove(statement, outline, effort=effort, prune=False).certificate
+    except InputError:
+        if outline:  # It need not fit the changed statement.
+            return None
+        raise
+
+
+def run_trial(claim, effort):
+    """Counts, the rules that the proof itself used, and whatever went wrong."""
+    (_, statement, outline), counts = claim, Counter()
     case, rules, problems = as_case(statement), set(), []
     try:
-        certificate = prove(statement, effort=effort, prune=False).certificate
+        certificate = _certificate(statement, outline, effort)
         proved = certificate and replay(certificate)
     except (InputError, Rejected) as error:
         return Counter(["not replayed"]), rules, [{"problem": repr(error), **case}]

@@ -30,7 +30,7 @@ def test_the_attack_breaks_false_claims(case):
 
 
 def test_the_attack_spares_the_laws():
-    for law in mutate.laws():
+    for law in (*mutate.laws(), *mutate.laws("long_laws")):
         case = as_case(law)
         assert attack(Problem.from_case(case), False, random.Random(0), 8)[0] is None, case
 

@@ -45,7 +45,7 @@ def sources(tmp_path_factory):
     run("git", "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "Snapshot", cwd=tree)
     run(sys.executable, "-m", "build", "--sdist", "--wheel", cwd=tree)
     [wheel], [sdist] = tree.glob("dist/*.whl"), tree.glob("dist/*.tar.gz")
-    return {"wheel": wheel, "sdist": sdist, "git": f"git+{tree.as_uri()}"}
+    return {"tree": tree, "wheel": wheel, "sdist": sdist, "git": f"git+{tree.as_uri()}"}
 
 
 class Install:
@@ -77,10 +77,8 @@ def installed(request, sources, tmp_path_factory):
 def test_the_wheel_has_the_package_and_the_notebooks_and_nothing_else(sources):
     names = {name for name in zipfile.ZipFile(sources["wheel"]).namelist() if "-info/" not in name}
     assert names == {
-        *(path.relative_to(ROOT).as_posix() for path in ROOT.glob("pacsym/**/*.py")),
+        *run("git", "ls-files", "pacsym", cwd=sources["tree"]).splitlines(),
         *(f"pacsym/notebooks/{name}" for name in NOTEBOOKS),
-        "pacsym/py.typed",
-        "pacsym/library/built/index.json",
     }
 
 
@@ -94,6 +92,13 @@ def test_check_decides_the_core_claims(installed):
 def test_a_proof_replays(installed):
     installed("pacsym", "check", r"1 + x \le e^x", "--explain", "--certificate", "proof.json")
     assert installed("pacsym", "verify", "proof.json").startswith("proved")
+
+
+def test_the_lemmas_and_the_solvers_come_with_it(installed):
+    markov = ["Pr[X >= 2*E[X]] <= 1/2", *(f"--given={g}" for g in ("random X", "X > 0"))]
+    nesbitt = ["a/(b+c) + b/(a+c) + c/(a+b) >= 3/2", *(f"--given={x} > 0" for x in "abc")]
+    for claim in (markov, nesbitt):
+        assert installed("pacsym", "check", *claim, "--timeout", 120).startswith("proved")
 
 
 def test_solve_and_bounds(installed):

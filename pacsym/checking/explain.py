@@ -159,11 +159,12 @@ class _Writer:
             case "have":
                 return "", [(f"First, {math(side.goal)}.", side)]
             case "instance":
-                values = ", ".join(self.equation(*pair) for pair in args["values"].items())
+                pairs = args["values"].items()
+                values = ", ".join(self.equation(x, at) for x, at in pairs if as_term(at) != Var(x))
                 # A lemma's name comes from the certificate, so it is kept from acting as markup.
                 written = proof.inference.written["lemma"]
                 name = "".join(c for c in written if c.isalnum() or c in " ,-'^")
-                return f"Use {math(args['lemma'].claim)} ({name}) with {values}.", []
+                return f"Use {math(args['lemma'].claim)} ({name}){values and ' with '}{values}.", []
             case "add" if side.is_evident:
                 return f"Subtract the known inequality {math(side.goal)}.", []
             case "add":

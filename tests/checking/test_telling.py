@@ -110,3 +110,16 @@ def test_a_lemma_proves_nothing_where_its_givens_fail():
 def test_a_scalar_claim_takes_a_wide_hint_and_is_still_refuted_by_a_point():
     assert check("x <= abs(x)", using=["x < 0 or x >= 0"])
     assert check("x < abs(x)", using=["x < 0 or x >= 0"]).point is not None
+
+
+def test_a_proof_has_no_case_for_a_mean_that_exists():
+    given = ["random X, Y", "independent X, Y"]
+    told = str(check("Var[X + Y] == Var[X] + Var[Y]", given).explain())
+    assert "mean of an independent product" in told and "defined(" not in told
+
+
+def test_the_length_of_a_range_is_its_end_where_that_is_not_negative():
+    given = ["random X, Z", "iid X ~ Z", "0 <= Z <= 1", "E[Z] == p", "0 < p < q < 1", "m >= 0"]
+    verdict = check("Pr[sum(X[i] for i in 1..m) >= q*m] <= exp(-m*kl(q, p))", given, "m")
+    assert "By the Chernoff bound" in str(verdict.explain())
+    assert "card(" not in str(verdict.explain())

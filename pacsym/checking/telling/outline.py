@@ -197,6 +197,10 @@ class Outliner:
         outside = [item for item in told.items if item not in inside]
         if not any(item.kind != "pick" for item in inside):
             return Told(outside, told.reasons)
+        if all(part.op == "integrable" for part in own):  # a textbook takes its means to exist
+            for item in inside:
+                item.assumptions -= own
+            return told
         inside = self._closing(Told(inside, told.reasons), premise, condition)
         block = Item("if", condition, _needs(inside) - own, inside=inside)
         return Told([*outside, block])

@@ -10,7 +10,17 @@ from pacsym.checking.telling.outline import Item, Outliner
 from pacsym.checking.telling.steps import steps_of
 from pacsym.kernel.language.parser import DECLARATIONS, parse
 from pacsym.kernel.language.sorts import signature
-from pacsym.kernel.language.terms import App, Formula, Term, Var, app, binding, operands
+from pacsym.kernel.language.terms import (
+    App,
+    Formula,
+    Num,
+    Term,
+    Var,
+    app,
+    binding,
+    number,
+    operands,
+)
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.meaning import COORDINATES, Scope
 from pacsym.kernel.logic.nodes import FALSE, OUTCOMES, REALS, Node
@@ -57,6 +67,7 @@ class _Teller:
                 continue
             for part in (given, *_split(given)):
                 self.sources |= dict.fromkeys(self._value(part).conjuncts, part)
+        self.counts = {name for given in terms[1:] for name in _not_negative(given)}
 
     def _value(self, term: Term) -> Node:
         return self.scope.everywhere(lambda scope: scope.value(self.names.expand(term)))
@@ -68,11 +79,21 @@ class _Teller:
             item = (
                 self.sources[item]
                 if item in self.sources and self._value_is(item)
-                else self.writer.write(item)
+                else self._counted(self.writer.write(item))
             )
         if not isinstance(item, Formula) and isinstance(item, App) and item.op == "and":
             item = Formula.of(item)
         return f"${to_latex(item)}$" if self.latex else to_plain(item).replace(" == ", " = ")
+
+    def _counted(self, term: Term) -> Term:
+        """With `m` for `card(1..m)`, where a given says that m is not negative."""
+        match term:
+            case App("card", (App("range", (low, Var(name) as high)),)) if low == number(1):
+                if name in self.counts:
+                    return high
+            case App(op, args):
+                return App(op, tuple(map(self._counted, args)))
+        return term
 
     def _value_is(self, claim: Node) -> bool:
         source = self.sources[claim]
@@ -207,6 +228,13 @@ def _totalling(domain: Node) -> str:
     return (
         "Summing over the coordinates" if domain is COORDINATES else words.get(domain.op, "Summing")
     )
+
+
+def _not_negative(given: Term) -> Iterator[str]:
+    for part in operands("and", given):
+        match part:
+            case App(">=" | ">", (Var(name), Num())) | App("<=" | "<", (Num(), Var(name))):
+                yield name
 
 
 def _split(term: Term) -> Iterator[Term]:

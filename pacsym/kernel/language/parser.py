@@ -65,6 +65,7 @@ _ADVICE = {
     ",": "pass each condition on its own, and write numbers without commas",
     ")": "it closes no bracket",
     "&": "write and, or pass each condition on its own",
+    "~": "no distribution has a name: state its moments or tails, and write iid X ~ Z for copies",
     "...": "write a range as 1..n",
     "for": "write all(... for i in 1..n), or sum(... for i in 1..n)",
     "given": "it belongs in Pr[A given B]; pass a hypothesis on its own",

@@ -6,6 +6,7 @@ A line is a word and its text, and the lines indented under it are its own proof
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 
@@ -40,7 +41,7 @@ def read_lines(text: str) -> list[Line]:
 def title_of(name: str) -> str:
     """A lemma's name as it stands in a sentence."""
     if name[:1].isupper():
-        return name
+        return f"the {name}" if re.match(r"[A-Za-z-]+ (bound|series|integral|ineq)", name) else name
     is_noun = (
         name.endswith(("bound", "inequality", "series", "theorem", "rule")) and name.count(" ") < 3
     )

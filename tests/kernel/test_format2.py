@@ -112,3 +112,11 @@ def test_a_bound_from_the_library_is_cited_by_name():
 def test_gamma_s_recurrence_is_listed_when_it_is_applied_off_the_integers(claim, integers, listed):
     theorem = replay(prove(read_statement(claim, ["x > 0"], integers)).certificate)
     assert (GAMMA in theorem.axioms) == listed
+
+
+def test_a_summand_under_a_derivative_may_have_a_j_of_its_own():
+    """A function's derivative is built in a context that knows no names."""
+    total = "sum(1/(i + j), i, 1, n)"
+    claim = f"atan(x + {total}) >= atan({total})"
+    proof = Proof(claim, "x >= 0; j >= 0", [monotone("0")], "n", format=2)
+    assert not replay(proof.certificate()).vacuous

@@ -6,7 +6,7 @@ in its interval. Callers ask only about terms that are defined at all of them to
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import product
 from math import prod
@@ -128,9 +128,9 @@ class Context:
         new.integers |= {name} if integer else set()
         return new
 
-    def over(self, low: Poly, high: Poly) -> tuple[Context, Poly]:
-        """A new integer that runs from low to high."""
-        index = Poly.variable(name := fresh("j", self.names))
+    def over(self, low: Poly, high: Poly, *, taken: Iterable[str] = ()) -> tuple[Context, Poly]:
+        """A new integer that runs from low to high. A bare context need not list their names."""
+        index = Poly.variable(name := fresh("j", self.names.union(low.names, high.names, taken)))
         return self.declare(name, True).assume(index - low, ">=").assume(high - index, ">="), index
 
     def without(self, unwanted: Callable[[Poly], bool]) -> Context:
@@ -274,7 +274,7 @@ class Context:
             case "lambertw", [x, _]:
                 return self.range(x).image("lambertw", fmpq(0)).meet(_FROM_ONE.scaled(fmpq(1), -2))
             case "sum", [summand, index, low, high]:
-                inner, j = self.over(low, high)
+                inner, j = self.over(low, high, taken=atom.names)
                 signs = inner.range(summand.renamed(index.text, j.text)).signs
                 if signs == {1} and -1 not in self.range(high - low).signs:
                     return POSITIVE

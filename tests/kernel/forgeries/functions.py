@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tests.kernel.forging import CLAIM, Pairs, concave, have, limit, monotone
+from tests.kernel.forging import CLAIM, SIMPLIFY, Pairs, concave, have, limit, monotone
 from tests.kernel.forging import Proof as Proof1
 
 PAIRS = Pairs()
@@ -83,4 +83,13 @@ pair(
     claim="atan(1/x - 1/x^2) > pi/2",
     given="0 < x < 1",
     steps=[limit("1", strict=True)],
+)
+
+# If the index were called j too, j >= 6 - j would make each term positive, and so the floor 0.
+TURNED = "sin(x + pi*floor(exp(sum(atan(i - 3), i, 6 - j, 10))^(-1)/2))"
+pair(
+    "monotone: a user's j is not the index of a sum",
+    Proof("sin(x) <= x", "0 <= x <= 1", [monotone("0", "1")], "j"),
+    claim=f"{TURNED} >= 0",
+    steps=[have(TURNED), monotone("0", "1"), SIMPLIFY],
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import sys
 from collections import Counter
 from contextlib import closing
@@ -103,7 +104,12 @@ def _check_file(args: argparse.Namespace) -> int:
 
     if args.given or args.integers or args.certificate:
         raise InputError("--given, --integers and --certificate go with one claim, not with --file")
-    numbered = enumerate(read_text(args.file).split("\n"), 1)
+    text = read_text(args.file)
+    if re.match(r"\s*\[\s*\{", text):
+        raise InputError(
+            f"{args.file} is one JSON list: write one object on each line, with no [ ]"
+        )
+    numbered = enumerate(text.split("\n"), 1)
     entries = [_read_line(number, line, args.syntax) for number, line in numbered if line.strip()]
     if not entries:
         raise InputError(f"{args.file} has no claims")

@@ -174,6 +174,13 @@ def test_other_keys_are_ignored():
     assert read_record({"claim": "x^2 >= 0", "given": []} | others).given == ()
 
 
+def test_a_claims_file_that_is_one_list_gets_one_message(tmp_path, capsys):
+    (path := tmp_path / "claims.json").write_text(json.dumps([{"claim": "1 < 2"}] * 3, indent=2))
+    assert main(["check", "--file", str(path)]) == 2
+    shown = capsys.readouterr()
+    assert not shown.out and "one object on each line" in shown.err
+
+
 def test_the_text_of_a_claims_file_shows_each_reading(tmp_path, capsys):
     line = {"claim": "m² ≥ m", "given": ["m ≥ 1"], "integers": ["m"]}
     (path := tmp_path / "claims.jsonl").write_text(json.dumps(line))

@@ -1,7 +1,8 @@
 """The truth of a statement of the wider language on a finite model. It shares no code with pacsym.
 
 Statements and a model's numbers arrive as text, which Python's own parser reads. Rationals are
-exact, and the rest has 40 digits. Whatever it cannot tell raises Unsure.
+exact, and the rest has 40 digits, but for series and integrals, which are estimated twice over.
+Whatever it cannot tell raises Unsure.
 """
 
 import ast
@@ -10,13 +11,18 @@ import math
 import operator
 import re
 from fractions import Fraction
+from functools import cache
 
 import mpmath
+from numpy.polynomial.legendre import leggauss
 
 _DIGITS = 40
 _MOST_OUTCOMES = 300
 _SOME_REALS = [Fraction(k, 2) for k in range(-6, 7)]
-_BINDERS = ("sum", "prod", "max", "min", "sup", "all", "any")
+_FIRST_TERMS = 48
+# A comparison is made only if its sides differ by this many times the gap between two estimates.
+_MARGIN = 200
+_BINDERS = ("sum", "prod", "max", "min", "sup", "all", "any", "set")
 _DECLARATION = re.compile(
     r"(random|event|vector|finite|nonempty|function|convex|concave|increasing|decreasing"
     r"|lipschitz|independent|iid|let) (?=[A-Za-z_])(.*)"
@@ -138,6 +144,11 @@ _FUNCTIONS = {
     ),
     "entropy": entropy,
     "kl": divergence,
+    "factorial": lambda n: Fraction(math.factorial(whole(n))),
+    **{
+        name: lambda x, name=name: getattr(mpmath, name)(real(x))
+        for name in ("sin", "cos", "atan", "erf", "sinh", "cosh", "tanh")
+    },
 }
 _OPERATORS = {
     ast.Add: operator.add,
@@ -145,6 +156,25 @@ _OPERATORS = {
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
 }
+
+
+@cache
+def _nodes(count):
+    """Gauss's rule on (0, 1), bent so that its points crowd at the ends, where a pole may be."""
+    points, weights = leggauss(count)
+    return [
+        (Fraction(u * u * (3 - 2 * u)), Fraction(3 * w * u * (1 - u)))
+        for u, w in zip((points + 1) / 2, weights, strict=True)
+    ]
+
+
+def _infinite(node):
+    """1 for oo, -1 for -oo, and otherwise 0."""
+    return {"oo": 1, "-oo": -1}.get(ast.unparse(node), 0)
+
+
+def _is_endless(domain):
+    return isinstance(domain, ast.BinOp) and any(map(_infinite, (domain.left, domain.right)))
 
 
 class _Unchosen(Exception):
@@ -159,6 +189,8 @@ class Oracle:
         self.declared = []
         # Whether a statement about all reals was only tried at some.
         self.is_sampled = False
+        # By how much the two estimates of a series or an integral have differed, if there was one.
+        self.doubt = None
         for text in given:
             word, rest = found.groups() if (found := _DECLARATION.fullmatch(text)) else ("", text)
             if word == "let":
@@ -280,23 +312,71 @@ class Oracle:
         if isinstance(x, str | frozenset):
             return int(x != y)
         gap = arithmetic(operator.sub, x, y)
+        is_rough = self.doubt is not None and not isinstance(gap, Fraction | tuple)
+        if is_rough and abs(gap) < _MARGIN * self.doubt + 1e-9:
+            raise Unsure("a tie of estimates")
         return int(any(map(sign, gap))) if isinstance(gap, tuple) else sign(gap)
 
     def members(self, node, scope, rows):
         if isinstance(node, ast.Name) and node.id == "Reals":
             self.is_sampled = True
             return _SOME_REALS
+        if _is_endless(node):
+            self.is_sampled = True
+            return self.first_integers(node, scope, rows)[: _FIRST_TERMS // 4]
         return sorted(self.value(node, scope, rows), key=str)
+
+    def first_integers(self, domain, scope, rows):
+        if _infinite(domain.left) or _infinite(domain.right) < 0:
+            raise Unsure("a range with no start")
+        start = whole(self.value(domain.left, scope, rows))
+        return [Fraction(start + k) for k in range(_FIRST_TERMS + max(0, -start))]
+
+    def estimated(self, rough, fine):
+        gap = abs(real(arithmetic(operator.sub, rough, fine)))
+        if gap > 1e-2:
+            raise Unsure("it may diverge")
+        self.doubt = (self.doubt or 0) + gap
+        return +real(fine)
+
+    def integral(self, body, name, ends, scope, rows):
+        sides = list(map(_infinite, ends))
+        if all(sides):
+            raise Unsure("two infinite ends")
+        a, b = (None if _infinite(end) else self.value(end, scope, rows) for end in ends)
+        start, way = (b, sides[0]) if sides[0] else (a, sides[1])
+        width = way * Fraction(1) if way else arithmetic(operator.sub, b, a)
+
+        def term(u, weight):
+            stretch = 1 / (1 - u) if way else 1
+            x = total([start, arithmetic(operator.mul, width, u * stretch)])
+            return real(self.value(body, scope | {name: real(x)}, rows)) * real(weight * stretch**2)
+
+        if not sign(width):
+            return Fraction(0)
+        sums = (sum(itertools.starmap(term, _nodes(count))) for count in (17, 26))
+        return self.estimated(*(real(-width if sides[0] else width) * part for part in sums))
 
     def bound(self, kind, body, clauses, scope, rows):
         if not clauses:
             return self.value(body, scope, rows)
-        (variable, domain, tests), *rest = clauses
-        scopes = [scope | {variable: x} for x in self.members(domain, scope, rows)]
+        domain = clauses[0][1]
+        if _is_endless(domain) and kind not in ("all", "any"):
+            members = self.first_integers(domain, scope, rows)
+            parts = (
+                self.over(kind, body, clauses, some, scope, rows)
+                for some in (members[: -_FIRST_TERMS // 2], members)
+            )
+            return self.estimated(*parts)
+        return self.over(kind, body, clauses, self.members(domain, scope, rows), scope, rows)
+
+    def over(self, kind, body, clauses, members, scope, rows):
+        (variable, _, tests), *rest = clauses
+        scopes = [scope | {variable: x} for x in members]
         kept = [s for s in scopes if all(self.value(test, s, rows) for test in tests)]
         values = [self.bound(kind, body, rest, inner, rows) for inner in kept]
-        if kind in ("all", "any", "sum"):
-            return {"all": all, "any": any, "sum": total}[kind](values)
+        if kind in ("all", "any", "sum", "set"):
+            return {"all": all, "any": any, "sum": total, "set": frozenset}[kind](values)
         if kind != "prod":
             return extreme(-1 if kind == "min" else 1, values)
         exact = all(isinstance(x, Fraction) for x in values)
@@ -326,6 +406,8 @@ class Oracle:
         if is_call and name in _BINDERS and isinstance(nodes[0], ast.GeneratorExp):
             clauses = [(c.target.id, c.iter, c.ifs) for c in nodes[0].generators]
             return self.bound(name, nodes[0].elt, clauses, scope, rows)
+        if is_call and name == "integral":
+            return self.integral(nodes[0], nodes[1].id, nodes[2:], scope, rows)
         if is_call and name in ("sum", "prod"):
             clause = nodes[1].id, ast.BinOp(nodes[2], ast.BitOr(), nodes[3]), []
             return self.bound(name, nodes[0], [clause], scope, rows)

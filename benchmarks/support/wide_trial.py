@@ -182,7 +182,9 @@ def finding(case, model):
         found = oracle.finding(case["claim"], case["integers"])
     except (Unsure, ArithmeticError, TypeError, ValueError, SyntaxError):
         return "unsure"
-    return f"{found} if sampled" if oracle.is_sampled else found
+    if oracle.is_sampled:
+        return f"{found} if sampled"
+    return found if oracle.doubt is None else f"{found} by estimates"
 
 
 def _certificate(statement, outline, effort):
@@ -210,14 +212,17 @@ def run_trial(claim, effort):
     if refuted:
         seen = finding(case, refuted.model)
         counts[f"refuted, and the evaluator finds it {seen}"] += 1
-        if proved or seen in ("true", "outside", "outside if sampled"):
+        # An estimate can miss that a series or an integral has no value.
+        is_denied = seen == "true by estimates" and refuted.finding == "false"
+        if proved or is_denied or seen == "true" or seen.startswith("outside"):
             problems.append(f"{'proved and ' * bool(proved)}refuted; the evaluator says {seen}")
     if proved:
         rules = {step["rule"] for step in certificate["steps"]}
         for world in worlds_for(statement):
             seen = finding(case, world.model)
             counts[f"proved, and on a model the evaluator finds it {seen}"] += 1
-            if seen in ("false", "undefined") or (proved.vacuous and seen == "true"):
+            fails = seen.removesuffix(" by estimates") in ("false", "undefined")
+            if fails or (proved.vacuous and seen == "true"):
                 problems.append(f"proved, but {seen} on {world.model}")
     counts.update(["wrong"] * bool(problems))
     return counts, rules, [{"problem": problem, **case} for problem in problems[:1]]

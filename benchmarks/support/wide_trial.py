@@ -208,7 +208,9 @@ def run_trial(claim, effort):
     except Exception as error:
         return Counter(["crashed"]), rules, [{"problem": repr(error), **case}]
     counts["proved" if proved else "not proved"] += 1
-    refuted = models.find_counterexample(statement, models.GLANCE * (3 if proved else 0.5))
+    # A glance does not ask whether an integral diverges.
+    glances = 0.5 if not proved else 10 if "integral" in case["claim"] else 3
+    refuted = models.find_counterexample(statement, models.GLANCE * glances)
     if refuted:
         seen = finding(case, refuted.model)
         counts[f"refuted, and the evaluator finds it {seen}"] += 1

@@ -106,9 +106,7 @@ def _check_file(args: argparse.Namespace) -> int:
         raise InputError("--given, --integers and --certificate go with one claim, not with --file")
     text = read_text(args.file)
     if re.match(r"\s*\[\s*\{", text):
-        raise InputError(
-            f"{args.file} is one JSON list: write one object on each line, with no [ ]"
-        )
+        raise InputError(f"{args.file} is one JSON list: write one object on each line instead")
     numbered = enumerate(text.split("\n"), 1)
     entries = [_read_line(number, line, args.syntax) for number, line in numbered if line.strip()]
     if not entries:

@@ -43,12 +43,18 @@ def is_sum(term: Term) -> bool:
 
 def is_product(term: Term) -> bool:
     """Whether `factors` takes the term apart: a power and a quotient count."""
-    coefficient, found = factors(term)
-    return coefficient != 1 or found != {term: ONE}
+    coefficient, found = _factors(term)
+    return coefficient != 1 or list(found.values()) != [ONE] or next(iter(found)) != term
 
 
 def factors(term: Term) -> tuple[Fraction, Factors]:
     """A tidied term as a rational coefficient and the exponent of each base."""
+    coefficient, found = _factors(term)
+    return coefficient, found.copy()
+
+
+@memoised
+def _factors(term: Term) -> tuple[Fraction, Factors]:
     coefficient, found = Fraction(1), {}
     pending = [(term, 1)]
     while pending:
@@ -87,7 +93,7 @@ def summands(term: Term) -> list[Term]:
 
 
 def looks_negative(term: Term) -> bool:
-    return factors(term)[0] < 0
+    return _factors(term)[0] < 0
 
 
 @memoised
@@ -274,6 +280,12 @@ def tidy(term: Term) -> Term:
         case "binomial" if args[1] in (ZERO, ONE):
             return power(*args)
     return App(term.op, tuple(args))
+
+
+def extreme(op: str, terms: Iterable[Term]) -> Term:
+    """The `max` or the `min` of the terms, or the only one."""
+    distinct = tuple(dict.fromkeys(terms))
+    return distinct[0] if len(distinct) == 1 else App(op, distinct)
 
 
 def replaced(term: Term, old: Term, new: Term) -> Term:

@@ -70,6 +70,16 @@ def derivative(term: Term, x: Var) -> Term:
     return multiply(outer, derivative(term.args[0], x))
 
 
+def inverted(op: str, level: Term) -> Term | None:
+    """Where an increasing function of one argument takes a value."""
+    if op in ("log", "log2"):
+        return power(E if op == "log" else number(2), level)
+    record = NAMED.get(op)
+    if record and record.increasing and record.inverse:
+        return tidy(_filled(record.inverse, op, (level,)))
+    return None
+
+
 def _of_power(base: Term, exponent: Term, x: Var) -> Term:
     if not mentions(exponent, x):
         return multiply(exponent, power(base, subtract(exponent, number(1))), derivative(base, x))

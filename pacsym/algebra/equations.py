@@ -30,11 +30,13 @@ from pacsym.algebra.arithmetic import (
     summands,
     tidy,
 )
-from pacsym.algebra.calculus import unfold
+from pacsym.algebra.calculus import inverted, unfold
 from pacsym.algebra.factoring import factored
-from pacsym.algebra.oracle import Oracle, Renamed
-from pacsym.algebra.parts import Part, Stuck, apart, fresh, join, mentions, split
+from pacsym.algebra.letters import fresh
+from pacsym.algebra.oracle import Blind, Oracle, Renamed
+from pacsym.algebra.parts import Part, Stuck, apart, join, mentions, split
 from pacsym.algebra.simplify import length
+from pacsym.kernel.caching import memoised
 from pacsym.kernel.language.functions import NAMED
 from pacsym.kernel.language.terms import (
     App,
@@ -64,6 +66,12 @@ def roots(term: Term, x: Var, oracle: Oracle) -> list[Term]:
             guesses += _Equation(x, oracle, [8], ()).roots(add(part.args[0], log(TWO)))
     new = (guess for guess in guesses if all(not oracle.same(guess, root) for root in found))
     return [*found, *(g for g in new if oracle.sign(substitute(term, {x.name: g})) == 0)]
+
+
+@memoised
+def plain_roots(term: Term, x: Var) -> list[Term]:
+    """Those that come quickly and need no sign: by undoing each operation, or from a quadratic."""
+    return _PlainEquation(x, Blind(), [_MOST_EQUATIONS], ()).roots(tidy(term))
 
 
 def _has_function(term: Term, x: Var) -> bool:
@@ -103,7 +111,7 @@ class _Equation:
         is_spent = self.budget[0] < 0 or len(self.open) > _DEEPEST or length(term) > _LONGEST
         if is_spent or term in self.open or not mentions(term, self.x):
             return []
-        inner = _Equation(self.x, self.oracle, self.budget, (*self.open, term))
+        inner = type(self)(self.x, self.oracle, self.budget, (*self.open, term))
         return list(dict.fromkeys(inner._solve(term)))
 
     def _solve(self, term: Term) -> list[Term]:
@@ -116,7 +124,14 @@ class _Equation:
             ]
         if len(pieces := branches(term, self.x)) > 1:
             return [root for piece in pieces[:16] for root in self.roots(piece)]
-        methods: tuple[Callable[[Term], list[Term]], ...] = (
+        for method in self._methods():
+            with suppress(Stuck):
+                if found := method(term):
+                    return found
+        return []
+
+    def _methods(self) -> tuple[Callable[[Term], list[Term]], ...]:
+        return (
             self._in_one_place,
             self._logarithms,
             self._few_parts,
@@ -125,19 +140,16 @@ class _Equation:
             self._by_substitution,
             self._by_squaring,
         )
-        for method in methods:
-            with suppress(Stuck):
-                if found := method(term):
-                    return found
-        return []
 
     def _equal(self, side: Term, level: Term) -> list[Term]:
         """Where a factor takes a value."""
         match side:
             case Var():
                 return [level]
-            case App("log", (inner,)):
-                return self.roots(subtract(inner, exp(level)))
+            case App(op, (inner,)) if (inverse := inverted(op, level)) is not None:
+                return self.roots(subtract(inner, inverse))
+            case App("floor" | "ceil", (inner,)):
+                return self.roots(subtract(inner, level))
             case App("abs", (inner,)):
                 return [*self.roots(subtract(inner, level)), *self.roots(add(inner, level))]
             case App("lambertw", (inner, _)):
@@ -283,6 +295,16 @@ class _Equation:
             squared = subtract(multiply(power(scale, TWO), radicand), power(rest, TWO))
             return self.roots(factored(squared, self.oracle))
         return []
+
+
+class _PlainEquation(_Equation):
+    def _methods(self) -> tuple[Callable[[Term], list[Term]], ...]:
+        return self._in_one_place, self._few_parts
+
+    def _by_factors(self, term: Term) -> list[Term]:
+        return []
+
+    _by_squaring = _by_factors
 
 
 def _is_falling(step: Term) -> bool:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 
 from pacsym.algebra.arithmetic import is_sum, product, replaced, tidy
+from pacsym.algebra.letters import fresh
 from pacsym.algebra.oracle import Oracle, Renamed
-from pacsym.algebra.parts import fresh
 from pacsym.kernel.errors import InputError, Rejected, Undecided
 from pacsym.kernel.language.terms import App, Term, Var, number, substitute, subterms
 from pacsym.kernel.normal.context import Context

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Protocol
 
+from pacsym.algebra.arithmetic import rational
 from pacsym.kernel.language.terms import Term, substitute
 
 
@@ -14,6 +15,16 @@ class Oracle(Protocol):
 
     def same(self, first: Term, second: Term) -> bool:
         """Whether the second has the value of the first, wherever the first has one."""
+
+
+class Blind:
+    """Knows no givens, and so only the signs of plain numbers."""
+
+    def sign(self, term: Term) -> int | None:
+        return None if (value := rational(term)) is None else (value > 0) - (value < 0)
+
+    def same(self, first: Term, second: Term) -> bool:
+        return first == second
 
 
 @dataclass(frozen=True)

@@ -44,13 +44,6 @@ def mentions(term: Term, x: Var) -> bool:
     return x.name in variables(term)
 
 
-def fresh(stem: str, *terms: Term) -> Var:
-    """A letter that none of the terms has."""
-    taken = variables(*terms)
-    names = (f"{stem}{place or ''}" for place in range(len(taken) + 1))
-    return Var(next(name for name in names if name not in taken))
-
-
 def apart(term: Term, x: Var) -> tuple[Term, Term]:
     """A product as its factors that are free of x, and the others."""
     coefficient, found = factors(term)

@@ -55,6 +55,11 @@ def is_strict(relation: Relation) -> bool:
     return relation.sign in ("<", ">")
 
 
+def weakened(relation: Relation) -> Relation:
+    """What samples can confirm of a strict inequality, whose two sides may be too close to tell."""
+    return Relation(relation.left, relation.sign + "=" * is_strict(relation), relation.right)
+
+
 @memoised
 def excess(relation: Relation) -> Term:
     """The large side minus the small side."""

@@ -7,12 +7,13 @@ Whoever shows it has the kernel prove what is said of it.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from flint import fmpz
 
 from pacsym.algebra.arithmetic import (
+    HALF,
     ONE,
     ZERO,
     E,
@@ -21,6 +22,7 @@ from pacsym.algebra.arithmetic import (
     divide,
     exp,
     expand,
+    extreme,
     factors,
     is_product,
     is_sum,
@@ -32,7 +34,6 @@ from pacsym.algebra.arithmetic import (
     power,
     product,
     rational,
-    subtract,
     summands,
     tidy,
 )
@@ -45,6 +46,7 @@ _WEIGHTS = {"mul": 0, "div": 1, "pow": 1, "neg": 2, "add": 3, "sub": 3, "lambert
 # Past this length a term is only tidied: no form of it would be fit to read.
 _LONGEST = 700
 _HIGHEST_ROOT = 12
+_MOST_CONJUGATES = 2
 # The total length of the sums that are rearranged, in one call.
 _BUDGET = 2_500
 
@@ -71,11 +73,23 @@ def spread(term: Term, oracle: Oracle, logs: bool = False) -> Term:
     return _Simplifier(oracle).spread(tidy(term), logs)
 
 
+def pruned(op: str, terms: Iterable[Term], oracle: Oracle) -> Term:
+    """The `max` or the `min` of the terms, without those that never win."""
+    flat = (a.args if isinstance(a, App) and a.op == op else (a,) for a in terms)
+    kept, side = list(dict.fromkeys(a for group in flat for a in group)), (op == "max") * 2 - 1
+    for term in reversed(kept.copy()):
+        gaps = (oracle.sign(app("sub", other, term)) for other in kept if other != term)
+        if any(gap in (0, side) for gap in gaps):
+            kept.remove(term)
+    return extreme(op, kept)
+
+
 class _Simplifier:
     def __init__(self, oracle: Oracle) -> None:
         self.oracle = oracle
         self._best: dict[Term, Term] = {}
         self._gathered: dict[Term, Term] = {}
+        self._costs: dict[Term, float] = {}
         self._budget: float = _BUDGET
 
     def best(self, term: Term) -> Term:
@@ -84,7 +98,10 @@ class _Simplifier:
         if term not in self._best:
             self._best[term] = tidied = tidy(term)
             apart = self.spread(tidied, logs=False)
-            starts = [apart, factored(apart, self.oracle), self.spread(tidied, logs=True), tidied]
+            whole = factored(apart, self.oracle)
+            # The budget goes to the earlier ones.
+            starts = [apart, whole, self.spread(tidied, logs=True), tidied]
+            starts[:0] = [plain] if (plain := self._rationalised(whole)) != whole else []
             forms = [self.gather(start) for start in dict.fromkeys(starts)]
             if self.oracle.sign(term) == 0:
                 forms.insert(0, ZERO)
@@ -93,11 +110,17 @@ class _Simplifier:
         return self._best[term]
 
     def _cost(self, term: Term) -> float:
-        """A negative factor, such as `p - 1` or `log(delta)`, reads worse than its opposite."""
-        bases = {base for part in subterms(term) if is_product(part) for base in factors(part)[1]}
-        turnable = (b for b in bases if isinstance(b, App) and b.op in ("log", "add", "sub"))
-        cost = length(term) + 2.5 * sum(self.oracle.sign(base) == -1 for base in turnable)
-        for part in subterms(term):
+        if term not in self._costs:
+            self._costs[term] = length(term) + self._blemishes(term)
+        return self._costs[term]
+
+    def _blemishes(self, term: Term) -> float:
+        """A negative part, such as `p - 1` or `log(delta)`, reads worse than its opposite."""
+        parts = [part for part in subterms(term) if isinstance(part, App)]
+        bases = (base for part in parts if is_product(part) for base in factors(part)[1])
+        turnable = [*set(filter(is_sum, bases)), *(part for part in parts if part.op == "log")]
+        cost = 2.5 * sum(self.oracle.sign(part) == -1 for part in turnable)
+        for part in parts:
             match part:
                 case App("div", (_, bottom)) if self.oracle.sign(bottom) is None:
                     cost += 40  # it may have a hole that the other forms lack
@@ -126,7 +149,7 @@ class _Simplifier:
             case "abs" if side := self.oracle.sign(args[0]):
                 return multiply(number(side), args[0])
             case "max" | "min":
-                return self._extreme(term.op, args)
+                return pruned(term.op, args, self.oracle)
         return App(term.op, tuple(args))
 
     def _positive_factors(self, term: Term) -> list[tuple[Term, Term]] | None:
@@ -169,14 +192,21 @@ class _Simplifier:
             return log(argument)
         return add(*(multiply(q, log(base)) for base, q in pairs))
 
-    def _extreme(self, op: str, args: list[Term]) -> Term:
-        flat = (a.args if isinstance(a, App) and a.op == op else (a,) for a in args)
-        kept, side = list(dict.fromkeys(a for group in flat for a in group)), (op == "max") * 2 - 1
-        for arg in reversed(kept.copy()):
-            gaps = (self.oracle.sign(subtract(other, arg)) for other in kept if other != arg)
-            if any(gap in (0, side) for gap in gaps):
-                kept.remove(arg)
-        return kept[0] if len(kept) == 1 else App(op, tuple(kept))
+    def _rationalised(self, term: Term) -> Term:
+        """A quotient with no square root left in the sums below its bar."""
+        for _ in range(_MOST_CONJUGATES):
+            below = (b for b, q in factors(term)[1].items() if is_sum(b) and looks_negative(q))
+            pairs = ((base, other) for base in below if (other := _conjugate(base)))
+            base, other = next(pairs, (ONE, ONE))
+            if (whole := rational(factors(term)[1].get(base, ZERO))) not in (-1, -2):
+                break
+            swap = divide(multiply(base, other), factored(_times_out(base, other), self.oracle))
+            term = multiply(term, power(swap, number(-whole)))
+            above = [power(b, q) for b, q in factors(term)[1].items() if not looks_negative(q)]
+            term = multiply(
+                divide(term, multiply(*above)), factored(_times_out(*above), self.oracle)
+            )
+        return term
 
     # Putting together.
 
@@ -283,16 +313,21 @@ class _Simplifier:
             }
             if len(inside) > 1:
                 rest = [pair for pair in found.items() if pair[0] not in inside]
-                yield product(coefficient, [*rest, (product(Fraction(1), inside.items()), chosen)])
+                base = min(self._under_one_power(product(Fraction(1), inside.items())), key=length)
+                yield product(coefficient, [*rest, (base, chosen)])
 
     def _under_one_root(self, term: Term) -> Iterator[Term]:
         """`2*sqrt(T*log(N))` for `2*sqrt(T)*sqrt(log(N))`. Numbers go where they read best."""
+        exponents = {b: w for b, q in factors(term)[1].items() if (w := rational(q))}
+        orders = {whole.denominator for whole in exponents.values()} - {1}
+        for degree in dict.fromkeys([math.lcm(*orders), *sorted(orders)]):
+            roots = {b: w for b, w in exponents.items() if w % 1 and not w * degree % 1}
+            if 1 < degree <= _HIGHEST_ROOT and all(self.oracle.sign(b) == 1 for b in roots):
+                yield from self._joined_roots(term, roots, degree)
+        yield term
+
+    def _joined_roots(self, term: Term, roots: dict[Term, Fraction], degree: int) -> Iterator[Term]:
         coefficient, found = factors(term)
-        roots = {b: w for b, q in found.items() if (w := rational(q)) and w.denominator > 1}
-        degree = math.lcm(*(whole.denominator for whole in roots.values()))
-        if not 1 < degree <= _HIGHEST_ROOT or any(self.oracle.sign(base) != 1 for base in roots):
-            yield term
-            return
         rest = [pair for pair in found.items() if pair[0] not in roots]
         scale = abs(coefficient) ** degree
         inside = []
@@ -312,10 +347,27 @@ class _Simplifier:
             radicand = product(scale / front**degree, inside)
             front *= 1 if coefficient > 0 else -1
             side = -1 if _looks_inverted(radicand) else 1
-            yield product(
-                front, [*rest, (power(radicand, number(side)), number(Fraction(side, degree)))]
-            )
-        yield term
+            radicand = power(radicand, number(side))
+            sums = (b for b, q in factors(radicand)[1].items() if q == ONE and is_sum(b))
+            for form in (radicand, *(distribute(divide(radicand, b), b) for b in sums)):
+                yield product(front, [*rest, (form, number(Fraction(side, degree)))])
+
+
+def _conjugate(total: Term) -> Term | None:
+    """`a - b*sqrt(c)` for `a + b*sqrt(c)`."""
+    parts = summands(total)
+    roots = [(b, q) for part in parts for b, q in factors(part)[1].items() if q == HALF]
+    if not roots:
+        return None
+    radical = max(roots, key=lambda pair: length(pair[0]))
+    return add(*(negate(part) if radical in factors(part)[1].items() else part for part in parts))
+
+
+def _times_out(*terms: Term) -> Term:
+    total = ONE
+    for term in terms:
+        total = add(*(distribute(part, term) for part in summands(total)))
+    return total
 
 
 def _with_proper_roots(term: Term) -> Term:

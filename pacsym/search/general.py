@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from pacsym.algebra.arithmetic import (
-    ZERO,
-)
-from pacsym.algebra.parts import fresh, mentions
+from pacsym.algebra.arithmetic import ZERO
+from pacsym.algebra.letters import Letters
+from pacsym.algebra.parts import mentions
 from pacsym.kernel.language.terms import App, Relation, Term, Var, variables
 from pacsym.search.arguments import LOOK
 from pacsym.search.setting import Proof, Setting
@@ -14,23 +13,14 @@ from pacsym.search.setting import Proof, Setting
 def in_general(claim: Relation, x: Var, setting: Setting, effort: float = LOOK) -> Proof | None:
     """Functions of the parameters become letters, of which only their signs are known."""
     relations = [claim, *setting.relations]
-    sides = [
-        side for relation in (claim, *setting.about(x)) for side in (relation.left, relation.right)
-    ]
-    pieces = [p for side in sides[:1] for p in _fixed_functions(side, x)]
+    pieces = _fixed_functions(claim.left, x)
     if not pieces:
         return None
-    names: dict[Term, Var] = {}
-    for piece in dict.fromkeys(pieces):
-        names[piece] = fresh("c", x, *map(Var, setting.names), *names.values())
-
-    def general(term: Term) -> Term:
-        if term in names or not isinstance(term, App):
-            return names.get(term, term)
-        return App(term.op, tuple(map(general, term.args)))
-
-    claim_, *given = (Relation(general(r.left), r.sign, general(r.right)) for r in relations)
-    for piece, letter in names.items():
+    letters = Letters((x.name, *setting.names))
+    for piece in pieces:
+        letters.name(piece, "c")
+    claim_, *given = map(letters.hide_in, relations)
+    for piece, letter in letters.of.items():
         if side := setting.survey.sign(piece):
             weak = "=" * (0 in setting.survey.signs(piece))
             given.append(Relation(letter, (">" if side > 0 else "<") + weak, ZERO))
@@ -38,8 +28,7 @@ def in_general(claim: Relation, x: Var, setting: Setting, effort: float = LOOK) 
     given = [r for r in given if used & set(variables(r.left, r.right))]
     abstract = Setting((), setting.integers, tuple(sorted(used))).adding(*given)
     lemma = abstract.survey.holds(claim_) and abstract.prove(claim_, effort=effort)
-    values = {letter.name: piece for piece, letter in names.items()}
-    return setting.prove(claim, [lemma.at(**values)]) if lemma else None
+    return setting.prove(claim, [lemma.at(**letters.meanings)]) if lemma else None
 
 
 def _fixed_functions(term: Term, x: Var) -> list[Term]:

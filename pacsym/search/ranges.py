@@ -10,29 +10,25 @@ from itertools import pairwise
 
 from flint import arb
 
-from pacsym.algebra.arithmetic import subtract, tidy
+from pacsym.algebra.arithmetic import extreme, subtract, tidy
 from pacsym.algebra.equations import roots
 from pacsym.algebra.parts import mentions
 from pacsym.algebra.relations import is_strict, mirror
 from pacsym.algebra.simplify import simplify
-from pacsym.kernel.language.terms import App, Relation, Term, Var, app, variables
+from pacsym.kernel.language.terms import Relation, Term, Var, app, variables
 from pacsym.search.refute.estimate import Values
 from pacsym.search.setting import Setting
 from pacsym.search.survey import allows, compiled, sign_of
 
 # Doubly logarithmic: the last is within exp(-200) of an end, or beyond exp(200).
 _POSITIONS = [-6, -5.5, *(k / 6 for k in range(-30, 31)), 5.5, 6]
+_STRETCHES = [arb(math.exp(math.sinh(position))) for position in _POSITIONS]
 
 
 @dataclass(frozen=True)
 class End:
     term: Term
     is_open: bool
-
-
-def extreme(op: str, terms: Iterable[Term]) -> Term:
-    distinct = tuple(dict.fromkeys(terms))
-    return distinct[0] if len(distinct) == 1 else App(op, distinct)
 
 
 class Range:
@@ -115,8 +111,7 @@ class Range:
 
 
 def _between(low: arb | None, high: arb | None) -> Iterator[arb]:
-    for position in _POSITIONS:
-        stretch = arb(math.sinh(position)).exp()
+    for stretch in _STRETCHES:
         if low is not None and high is not None:
             yield (low + (high - low) * stretch / (1 + stretch)).mid()
         elif (end := high if low is None else low) is not None:

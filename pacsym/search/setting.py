@@ -9,8 +9,8 @@ from typing import Any, final
 
 from pacsym.algebra.arithmetic import ZERO, replaced
 from pacsym.algebra.equations import roots
+from pacsym.algebra.letters import fresh
 from pacsym.algebra.oracle import Renamed
-from pacsym.algebra.parts import fresh
 from pacsym.algebra.relations import as_formula, calls, is_strict, negation
 from pacsym.kernel.language.terms import (
     Formula,
@@ -128,7 +128,8 @@ class Setting:
             if side and self.survey.holds(Relation(t, ">=" if is_upper else "<=", number(-1))):
                 word = (("at_most", "at_least"), ("below", "above"))[is_strict(claim)][side > 0]
                 lemma = lemmas()[f"{name}_{word}"]
-                return self.prove(claim, [(lemma.certificate, {"z": z, "t": t})], effort)
+                cited = [(lemma.certificate, {"z": z, "t": t})]
+                return _alone(self.statement(claim), GLANCE / 4) or self.prove(claim, cited, effort)
         return None
 
     def prove_all(self, claims: Iterable[Claim], effort: float = LOOK) -> list[Proof] | None:
@@ -146,9 +147,9 @@ class Setting:
         sides = (Hints(applications=_applications(side)) for side in (holds, fails))
         return self.prove(claim, effort=LOOK, fork=Fork(condition, *sides))
 
-    def by_contradiction(self, claim: Relation, absurd: Cited) -> Proof | None:
-        """`absurd` contradicts a given, once the claim is supposed to fail."""
-        return self.by_cases(claim, negation(claim), [absurd])
+    def by_contradiction(self, claim: Relation, *absurd: Cited) -> Proof | None:
+        """The last lemma contradicts a given, once the claim is supposed to fail."""
+        return self.by_cases(claim, negation(claim), absurd)
 
     def evidently(self, claim: Claim) -> Proof | None:
         return self.prove(claim, effort=GLANCE)

@@ -21,6 +21,8 @@ class Edge(NamedTuple):
     is_closed: bool | None = False
     # For a decimal, which lies inside the set: the next decimal, which lies outside.
     outer: Term | None = None
+    # Whether the two sides cross here. If not, the givens end here, or a term loses its value.
+    is_crossing: bool = False
 
 
 Piece = tuple[Edge, Edge]
@@ -46,6 +48,8 @@ class Solved:
     grounds: list[Ground] = field(default_factory=list)
     is_everything: bool = False
     why_not: str = ""
+    # Whether it holds at all the samples at which it has a value.
+    never_fails: bool = False
 
     def end(self, side: int) -> Edge:
         """The last end upwards, or downwards, if the set is proved."""

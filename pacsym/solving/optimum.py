@@ -99,6 +99,13 @@ class Optimum(Answer):
             "value": self._plain(self._best.value),
             "at": None if at is None else {x: self._plain(at[x]) for x in at},
             "exact": self.exact,
+            "cases": [
+                {
+                    "value": self._plain(form),
+                    "where": [self._sheet().plain(quoted(f)) for f in where],
+                }
+                for form, where in self._cases
+            ],
         }
 
     def _heading(self) -> tuple[str, str]:
@@ -114,7 +121,18 @@ class Optimum(Answer):
             rows.append(
                 (self._word, (quoted(value) if value is not None else "none") + self._standing)
             )
+        rows += [
+            ("that is", f"{quoted(form)} if {quoted(*where, joint=' and ')}")
+            for form, where in self._cases
+        ]
         return rows
+
+    @property
+    def _cases(self) -> list[tuple[Term, list[Formula]]]:
+        """The value without its `min` or `max`, and the conditions under which it has that form."""
+        known = (*self._question.given, *self._question.quantities.facts)
+        claims = (each.statement for each in self._checked if each.role == "case" and self.proved)
+        return [(c.claim.terms[1], [f for f in c.given if f not in known]) for c in claims]
 
 
 def minimize(

@@ -21,7 +21,7 @@ from pacsym.algebra.arithmetic import (
     summands,
     tidy,
 )
-from pacsym.algebra.parts import fresh
+from pacsym.algebra.letters import Letters
 from pacsym.checking.decide import decide, replay_certificate
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
@@ -143,7 +143,7 @@ def narrowed(
             )
     narrow = Statement(claim, tuple(given))
     integers = tuple(x for x in statement.integers if x in narrow.variables)
-    meanings = tuple((letter.name, term) for term, letter in namer.letters.items())
+    meanings = tuple(namer.letters.meanings.items())
     quantities = Quantities(meanings, tuple(background), statement.integers)
     return replace(narrow, integers=integers if quantities else statement.integers), quantities
 
@@ -153,8 +153,7 @@ class _Namer:
         self.signature: Signature = checked_signature(statement)
         self.unknowns, self.sums = unknowns, sums
         self.moving = {x.name for x in unknowns if isinstance(x, Var)}
-        self.taken = list(map(Var, statement.variables))
-        self.letters: dict[Term, Var] = {}
+        self.letters = Letters(statement.variables)
         for name in self.moving:
             if self.signature.sorts.get(name) or self.signature.arguments.get(name):
                 raise InputError(f"{name} is no plain number, so it cannot be the unknown")
@@ -184,9 +183,7 @@ class _Namer:
         ):
             return term
         if is_free:
-            return self.letters.setdefault(
-                term, fresh("quantity", *self.taken, *self.letters.values())
-            )
+            return self.letters.name(term, "quantity")
         return add(*self._pulled_out(term))
 
     def _pulled_out(self, term: App) -> Iterator[Term]:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from pacsym.algebra.arithmetic import rational
 from pacsym.algebra.relations import is_lower_bound
-from pacsym.kernel.language.terms import Formula, Var, number, variables
-from pacsym.solving.findings import Findings, Piece, piece_formula
-from pacsym.solving.numeric.decimals import rounded
+from pacsym.kernel.language.terms import Formula, Num, Term, Var, number, variables
+from pacsym.solving.findings import Edge, Findings, Piece, piece_formula
+from pacsym.solving.numeric.decimals import DIGITS, as_term, rounded
 from pacsym.solving.sheet import Line, Sheet, claim_lines, quoted
 from pacsym.solving.steps import Rewrite
 from pacsym.syntax.plain import to_plain
@@ -98,24 +99,35 @@ class Report:
         found, routes = self.found, self.found.routes
         yield "given", quoted(*self._given)
         yield "integers", quoted(*map(Var, found.problem.integers))
-        if "closed_form" in routes and not (found.is_forward and self._coincide("implied")):
+        if self._is_shown("closed_form") and not (found.is_forward and self._coincide("implied")):
             yield "exact", self._threshold("closed_form")
         if (
-            "sufficient" in routes
+            self._is_shown("sufficient")
             and routes["sufficient"].steps
             and not self._coincide("sufficient")
         ):
             yield "sufficient", self._threshold("sufficient")
         for name in ("implied", "opposite"):
             yield "implied", self._threshold(name) if name in routes else ""
-        if "value" in routes:
+        if self._is_shown("value"):
             yield "rounded safely", self._threshold("value")
         # That every positive integer exceeds a threshold such as 0.03 is not worth a line.
-        if found.least is not None and (found.least > 1 or found.value is None):
+        is_known = found.value is not None or found.pieces is not None
+        if found.least is not None and (found.least > 1 or not is_known):
             yield "least integer", self._least(found.least)
         yield from self._set()
         yield "missing given", quoted(*found.missing)
         yield from (("note", note) for note in found.notes)
+
+    def _is_shown(self, name: str) -> bool:
+        """One end of an interval, with a proviso for the other, says less than the set does."""
+        found = self.found
+        if (route := found.routes.get(name)) is None:
+            return False
+        is_partial = any(found.problem.x.name in variables(p.left, p.right) for p in route.provided)
+        ends = [edge.term for piece in found.pieces or () for edge in piece]
+        is_end = name != "sufficient" or route.threshold in ends
+        return not (is_partial and is_end and found.pieces and not found.provided)
 
     def _set(self) -> Iterator[tuple[str, str]]:
         found = self.found
@@ -132,6 +144,9 @@ class Report:
                 "all solutions",
                 (" or ".join(map(self._piece, found.pieces)) or "none") + standing,
             )
+            near = [(_inwards(low, 1), _inwards(high, -1)) for low, high in found.pieces]
+            if found.problem.is_numeric and near != found.pieces and not self._is_shown("value"):
+                yield "about", " or ".join(map(self._piece, near))
 
     def _set_says_more(self, pieces: list[Piece]) -> bool:
         """It does not, if its one end is the exact threshold."""
@@ -140,6 +155,7 @@ class Report:
         return (
             len(pieces) != 1
             or exact is None
+            or not self._is_shown("closed_form")
             or (bool(exact.provided) and not found.is_forward and not found.provided)
         )
 
@@ -164,7 +180,11 @@ class Report:
     def _threshold(self, name: str) -> str:
         route = self.found.routes[name]
         text = quoted(route.bound)
-        if name == "sufficient" and not variables(route.threshold):
+        if (
+            name == "sufficient"
+            and not variables(route.threshold)
+            and not _is_plain(route.threshold)
+        ):
             value = rounded(route.threshold, up=is_lower_bound(route.bound))
             text += "" if value is None else f", about {decimal(value)}"
         if route.provided:
@@ -181,7 +201,7 @@ class Report:
         """The steps that the two routes share are shown once."""
         routes = self.found.routes
         exact, sufficient = (
-            routes[n].steps if n in routes else () for n in ("closed_form", "sufficient")
+            routes[n].steps if self._is_shown(n) else () for n in ("closed_form", "sufficient")
         )
         sufficient, shared = () if self._coincide("sufficient") else sufficient, 0
         while (
@@ -216,6 +236,19 @@ class Report:
             is_both = step.is_equivalence and not is_forward
             lines.append(Line("<=>" if is_both else arrow, step.relation, step.reason + needs))
         return lines
+
+
+def _is_plain(term: Term) -> bool:
+    return isinstance(term, Num) or (
+        rational(term) is not None and len(to_plain(term)) <= DIGITS + 4
+    )
+
+
+def _inwards(edge: Edge, side: int) -> Edge:
+    if edge.term is None or variables(edge.term) or _is_plain(edge.term):
+        return edge
+    value = rounded(edge.term, up=side > 0)
+    return edge if value is None else edge._replace(term=as_term(value))
 
 
 def decimal(value: Decimal) -> str:

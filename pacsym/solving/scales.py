@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pacsym.algebra.arithmetic import ONE, ZERO, divide, tidy
-from pacsym.algebra.parts import Stuck, fresh
+from pacsym.algebra.letters import fresh
+from pacsym.algebra.parts import Stuck
 from pacsym.algebra.simplify import simplify
 from pacsym.kernel.language.terms import Relation, Term, Var, app, number, substitute
 from pacsym.search.order.curves import stays_inside

@@ -7,12 +7,13 @@ from dataclasses import replace
 from pacsym.checking.decide import replay_certificate
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
+from pacsym.kernel.language.terms import Relation
 from pacsym.kernel.numeric.numbers import precision
 from pacsym.solving.argument import Checked, all_hold, check_all, why_not
 from pacsym.solving.findings import Solved
 from pacsym.solving.problem import Problem
 from pacsym.solving.steps import Route
-from pacsym.solving.symbolic.routes import Routes, find_routes
+from pacsym.solving.symbolic.routes import Routes, find_routes, no_formula
 from pacsym.syntax.plain import to_plain
 
 Proved = tuple[Route, tuple[Checked, ...]]
@@ -36,12 +37,13 @@ def vetted_routes(problem: Problem) -> Routes:
             reason = route and objection(problem, route)
             kept.append(None if reason else route)
             if route and reason:
-                shown = "a formula" if "real" in reason else f"`{to_plain(route.bound)}`"
-                notes.append(f"{shown} is left out: {reason}")
+                notes.append(f"a formula is left out: {reason}")
         if found.with_missing:
             granted = replace(problem, given=problem.statement(*found.missing).given)
             if objection(granted, found.with_missing) or not _has_points(granted):
-                return Routes(kept[0], kept[1], notes=tuple(notes))
+                return Routes(
+                    kept[0], kept[1], notes=tuple(notes if any(kept) else [no_formula(problem)])
+                )
             notes.insert(0, f"with the missing givens, `{to_plain(found.with_missing.bound)}`")
     return Routes(kept[0], kept[1], found.missing, tuple(notes))
 
@@ -52,16 +54,19 @@ def _has_points(problem: Problem) -> bool:
     return bool(setting_of(problem).survey.points)
 
 
-def whole_set(problem: Problem, effort: float) -> tuple[Solved, tuple[Checked, ...]]:
-    from pacsym.search.setting import NEVER
+def whole_set(
+    problem: Problem, effort: float, exact: tuple[Relation, Verdict] | None
+) -> tuple[Solved, tuple[Checked, ...]]:
+    from pacsym.search.setting import NEVER, Proof
     from pacsym.solving.sets.whole import solution_set
     from pacsym.solving.thresholds import setting_of
 
     setting = setting_of(problem)
     if not setting.survey.points and setting.prove(NEVER):
         raise InputError("the givens contradict each other")
+    known = exact and (exact[0], Proof(exact[1].statement, exact[1].certificate or {}))
     with precision(_BITS):
-        solved = solution_set(problem.inequality, problem.x, setting, effort)
+        solved = solution_set(problem.inequality, problem.x, setting, effort, known)
     checked = check_all(solved.grounds, problem.quantities)
     if checked and not all_hold(checked):
         solved = replace(solved, grounds=[], why_not=why_not(checked)[0])

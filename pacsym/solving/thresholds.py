@@ -95,11 +95,13 @@ def tighter(problem: Problem, known: Route | None) -> Argued | None:
     return route, [Ground("it suffices", proof, "inside"), defined]
 
 
-def neater(problem: Problem, route: Route, proof: Proof) -> tuple[Route, Proof] | None:
-    """The same threshold in a much shorter form, which is proved equal."""
+def neater(
+    problem: Problem, route: Route, proof: Proof, share: float = _NEATER
+) -> tuple[Route, Proof] | None:
+    """The same threshold in a form of at most this share of its length, which is proved equal."""
     setting = setting_of(problem).adding(*route.provided)
     neat = simplify(route.threshold, setting.survey)
-    if not route.steps or length(neat) > _NEATER * length(route.threshold):
+    if not route.steps or length(neat) > share * length(route.threshold):
         return None
     bound = replace(route.bound, right=neat)
     same = setting.prove(Relation(neat, "==", route.threshold), effort=GLANCE)
@@ -115,16 +117,19 @@ def _has_value(threshold: Term, setting: Setting) -> Ground | None:
 
 def consequences(problem: Problem, solved: Solved) -> list[Argued]:
     """The bounds that the inequality implies beyond those of the givens, the upper one first."""
-    setting = with_domain(setting_of(problem), problem.inequality, problem.x)
+    setting, _ = with_domain(setting_of(problem), problem.inequality, problem.x)
     span, opposite = Range(problem.x, setting), negation(problem.inequality)
     found = []
     for side in (1, -1) if span.survey.points else ():
-        truth = Truth(opposite, span, side)
         end = span.high if side > 0 else span.low
-        known = [crossing is not None for crossing in truth.crossings]
-        if all(known) or (end is not None and any(known)):
-            argued = _implied(problem, solved, span, truth)
-            found += [argued] if argued and not _says_nothing(argued[0].bound, end, span) else []
+        edge, truth = solved.end(side), Truth(opposite, span, side)
+        if solved.grounds and not solved.provided:
+            is_bounded = edge.term not in (None, end)
+        else:
+            known = [crossing is not None for crossing in truth.crossings]
+            is_bounded = all(known) or (end is not None and any(known))
+        argued = is_bounded and _implied(problem, solved, span, truth)
+        found += [argued] if argued and not _says_nothing(argued[0].bound, end, span) else []
     return found
 
 
@@ -185,6 +190,6 @@ def _refutations(problem: Problem, span: Range, truth: Truth) -> Iterator[tuple[
         yield found
     if route and is_usable and (verdict := prove_route(opposite, route)) and verdict.certificate:
         proof = Proof(verdict.statement, verdict.certificate)
-        yield neater(opposite, route, proof) or (route, proof)
+        yield neater(opposite, route, proof, 0.99) or (route, proof)
     if is_usable and (found := Relaxer(truth.relation, span, truth.side).best(_ANY)):
         yield found

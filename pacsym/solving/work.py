@@ -11,10 +11,12 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import TypeVar
 
+from pacsym.algebra.parts import mentions
 from pacsym.algebra.relations import (
     as_formula,
     calls,
     essence,
+    excess,
     is_lower_bound,
     is_strict,
     substituted,
@@ -22,7 +24,7 @@ from pacsym.algebra.relations import (
 from pacsym.checking.report import point_as_text
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.terms import Relation, Term, number, variables
+from pacsym.kernel.language.terms import Relation, Term, Var, number, variables
 from pacsym.runtime.worker import Stopped, run_limited
 from pacsym.search.arguments import GLANCE, LOOK
 from pacsym.solving import stages
@@ -33,19 +35,20 @@ from pacsym.solving.findings import Edge, Findings, Solved
 from pacsym.solving.numeric.crossing_search import NoAnswer, least_candidate, real_crossing
 from pacsym.solving.numeric.decimals import DIGITS, as_term, rounded
 from pacsym.solving.problem import Problem, is_true
+from pacsym.solving.sheet import quoted
 from pacsym.solving.steps import Rewrite, Route
 from pacsym.solving.symbolic.routes import Routes
-from pacsym.syntax.plain import to_plain
 
 _Result = TypeVar("_Result")
 _ALWAYS = "it always holds, wherever the givens do"
+_NOWHERE = "it holds nowhere within the givens"
+_THRESHOLDS = ("closed_form", "sufficient", "value")
 
 
-def _rejection(route: Route, verdict: Verdict) -> str:
-    if verdict.certificate is None and verdict.point is None:  # the kernel confirmed nothing
-        return f"`{to_plain(route.bound)}` is left out: {verdict.reason}"
-    place = f" at {point_as_text(verdict.point)}" if verdict.point else ""
-    return f"`{to_plain(route.bound)}` is left out: as a claim it is {verdict.status}{place}"
+def _rejection(verdict: Verdict) -> str:
+    """A threshold that failed is not quoted, lest it be taken for an answer."""
+    reason = f"it fails at {point_as_text(verdict.point)}" if verdict.point else verdict.reason
+    return f"a threshold is left out: {reason}"
 
 
 def _safe_decimal(route: Route) -> Decimal | None:
@@ -106,9 +109,9 @@ class Work:
             self.widen()
         solved = self.find_set(share=1 / 3)
         self.read_off(solved)
-        if numeric and "sufficient" not in self.proofs:
+        if numeric and ("sufficient" not in self.proofs or self.misses_by_a_sign):
             self.fall_back_on_a_number()
-        elif not numeric and not solved.is_everything and solved.pieces != []:
+        elif not numeric and not solved.never_fails and solved.pieces != []:
             self.tighten()
         self.settle_direction()
         # Where the unknown is to be small and has no formula, what follows is the usual question.
@@ -116,6 +119,21 @@ class Work:
             numeric or solved.grounds or self.found.missing or "closed_form" in self.routes
         ) and self.found.relation not in (">", ">="):
             self.find_implied(solved)
+        if not (self.proofs or self.found.missing):
+            self.notes += self.advice()
+
+    @property
+    def misses_by_a_sign(self) -> bool:
+        """The steps take the unknown to be positive, which is far off for a negative crossing."""
+        route, value = self.routes["sufficient"], self.found.value
+        is_low = is_lower_bound(route.bound) and is_true(Relation(route.threshold, ">", number(0)))
+        return is_low and value is not None and value <= 0 and "value" in self.proofs
+
+    def advice(self) -> list[str]:
+        problem = self.problem
+        ranged = variables(problem.x, *(term for given in problem.given for term in given.terms))
+        free = [Var(name) for name in problem.statement().variables if name not in ranged]
+        return [f"no sign is guessed from a name: give a range for {quoted(*free)}"] * bool(free)
 
     def settle_direction(self) -> None:
         """One sign for every threshold: a formula that points the other way is left out."""
@@ -173,16 +191,19 @@ class Work:
         relation, found = self.problem.inequality, self.found
         if self.is_count and calls(relation, "sum", "binomial", "factorial"):
             return Solved(why_not="it has values only at integers")
+        exact = self.routes.get("closed_form") if "closed_form" in self.proofs else None
+        on_others = exact and any(not mentions(excess(p), self.problem.x) for p in exact.provided)
+        if exact and on_others and calls(exact.bound, "lambertw"):
+            return Solved(why_not="whether its sides cross depends on the parameters")
         has_answer = any(
-            name in self.proofs and not self.routes[name].provided
-            for name in ("closed_form", "value")
+            name in self.proofs and not self.routes[name].provided for name in _THRESHOLDS
         )
         is_aside = found.is_forward or (has_answer and self.problem.is_numeric)
         effort = GLANCE if is_aside else LOOK / 2 if has_answer else LOOK
-        solved, checked = self.stage(stages.whole_set, self.problem, effort, share=share) or (
-            Solved(),
-            (),
+        outcome = self.stage(
+            stages.whole_set, self.problem, effort, self.only_crossing, share=share
         )
+        solved, checked = outcome or (Solved(), ())
         if solved.provided and found.missing:
             return Solved()
         if solved.grounds:
@@ -196,51 +217,62 @@ class Work:
                 self.notes.append(_ALWAYS)
         return solved
 
+    @property
+    def only_crossing(self) -> tuple[Relation, Verdict] | None:
+        """The exact threshold with its proof over the reals, if no step to it lost a solution."""
+        route, verdict = self.routes.get("closed_form"), self.proofs.get("closed_form")
+        if not (route and verdict) or route.provided or self.is_count or self.problem.quantities:
+            return None
+        is_whole = all(step.is_equivalence for step in route.steps)
+        return (route.bound, verdict) if is_whole else None
+
     def read_off(self, solved: Solved) -> None:
         """The solution set overrules weaker thresholds, and supplies those that are lacking."""
         if not solved.grounds or solved.pieces is None:
             return
-        if solved.is_everything or not solved.pieces:
-            self.forget_failures()
-            self.drop(
-                *(
-                    n
-                    for n in ("closed_form", "sufficient", "value")
-                    if n not in self.proofs or self.routes[n].provided
-                )
-            )
-            self.notes.append(_ALWAYS if solved.pieces else "it holds nowhere within the givens")
-            return
         self.forget_failures()
-        if not {"closed_form", "value"} & set(self.proofs):
-            self.drop(
-                *(
-                    name
-                    for name in ("closed_form", "sufficient", "value")
-                    if name not in self.proofs
-                )
-            )
+        self.drop(*(name for name in _THRESHOLDS if name not in self.proofs))
+        if solved.never_fails or not solved.pieces:
+            self.drop(*_THRESHOLDS)
+            self.notes += [_ALWAYS] * solved.is_everything + [_NOWHERE] * (not solved.pieces)
+        elif not {"closed_form", "value"} & set(self.proofs) or (
+            len(solved.pieces) == 1 and self.is_cut_short("value")
+        ):
             self.from_last_piece(solved)
+
+    def is_cut_short(self, name: str) -> bool:
+        """Whether a threshold speaks of one stretch only, which a proviso on the unknown ends."""
+        provided = self.routes[name].provided if name in self.routes else ()
+        return any(self.problem.x.name in variables(p.left, p.right) for p in provided)
 
     def from_last_piece(self, solved: Solved) -> None:
         """The claim that the inequality holds on a piece is the proof of a threshold as well."""
         *_, inside = (each for each in self.found.claims["intervals"] if each.role == "inside")
         given = {essence(r) for formula in self.problem.given for r in formula.relations}
         own = [r for f in inside.statement.given for r in f.relations if essence(r) not in given]
-        bounds = [r for r in own if r.left == self.problem.x and r not in solved.provided]
         low, high = (solved.pieces or [(Edge(), Edge())])[-1]
-        if not bounds or low.term == high.term:
+        exact = self.routes.get("closed_form")
+        first = exact or self.routes.get("value")
+        is_low = is_lower_bound(first.bound) if first else not high.is_crossing
+        edge = low if is_low else high
+        on_x = (r for r in own if r.left == self.problem.x and r not in solved.provided)
+        bounds = [r for r in on_x if is_lower_bound(r) == is_low]
+        if not bounds or not edge.is_crossing or low.term == high.term:
             return
         bound = bounds[-1]
         route = Route(self.problem.inequality, (), bound, tuple(r for r in own if r != bound))
-        edge = low if is_lower_bound(bound) else high
-        if edge.outer is None:
+        if edge.outer is None and exact is None:
             steps = (Rewrite(bound, "an end of the solution set", chooses=True),)
             self.keep("closed_form", (inside,), replace(route, steps=steps))
-        if self.problem.is_numeric and (value := _safe_decimal(route)) is not None:
+        # Rounded as far as the other end, the threshold would leave one point.
+        short = replace(route, provided=tuple(replace(r, sign=r.sign[0]) for r in route.provided))
+        if self.problem.is_numeric and (value := _safe_decimal(short)) is not None:
             self.found.value = value
+            self.drop("value")
             self.routes["value"] = self.number_route(bound.sign, as_term(value), route.provided)
-            self.prove("value")
+            # The value is the end itself, or was rounded into the piece.
+            if is_true(Relation(as_term(value), ">=" if is_low else "<=", bound.right)):
+                self.proofs["value"] = inside.verdict
 
     def tighten(self) -> None:
         exact = self.routes.get("closed_form")
@@ -271,9 +303,7 @@ class Work:
         elif not found and self.found.is_forward and not solved.is_everything:
             is_empty = solved.grounds and not solved.pieces
             self.notes.append(
-                "it holds nowhere within the givens"
-                if is_empty
-                else "no bound was found to follow, beyond those of the givens"
+                _NOWHERE if is_empty else "no bound was found to follow, beyond those of the givens"
             )
 
     def stage(
@@ -329,7 +359,8 @@ class Work:
                     real_crossing, replace(self.problem, given=given), self.landmarks + last_failure
                 )
             except NoAnswer as error:
-                self.notes.append(str(error))
+                is_said = any(note.startswith("no least") for note in self.notes)
+                self.notes += [f"no last crossing was found: {error}"] * (not is_said)
                 return
             if found is None:
                 return
@@ -351,7 +382,7 @@ class Work:
             # A decimal was evaluated, but nothing has yet tried to refute a formula.
             if name != "value":
                 del self.routes[name]
-                self.notes.append(f"`{to_plain(route.bound)}` is left out: it was not checked")
+                self.notes.append("a threshold is left out: it was not checked")
         elif verdict.status == "vacuous" and self.stage(are_contradictory, self.problem):
             raise InputError("the givens contradict each other")
         elif verdict.status == "vacuous" and not route.provided:
@@ -359,7 +390,7 @@ class Work:
             self.notes.append("the threshold lies outside the range that the givens allow")
         elif verdict.status != "unknown":
             del self.routes[name]
-            self.notes.append(_rejection(route, verdict))
+            self.notes.append(_rejection(verdict))
 
     def covering(self, route: Route) -> Verdict | None:
         """An earlier proof whose threshold the kernel shows to be no further out than this one."""

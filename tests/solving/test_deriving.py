@@ -4,6 +4,7 @@ import json
 import math
 import subprocess
 import sys
+from itertools import takewhile
 
 import numpy as np
 import pytest
@@ -14,12 +15,18 @@ from pacsym.cli import main
 from pacsym.runtime import serving
 
 HEDGE = "log(N)/eta + eta*T", "eta", ["eta > 0", "N >= 2", "T >= 1"]
+ALWAYS = "note: it always holds, wherever the givens do"
 KL = "q*log(q/p) + (1-q)*log((1-q)/(1-p)) <= c"
 
 
 @pytest.fixture(autouse=True)
 def in_process(monkeypatch):
     monkeypatch.setattr(serving, "active", True)
+
+
+def rows(result):
+    lines = takewhile(lambda line: line.startswith(" "), repr(result).splitlines()[1:])
+    return [line.strip() for line in lines if not line.startswith("  given")]
 
 
 def fields(result, *keys):
@@ -128,11 +135,43 @@ def test_roots_that_may_not_exist_come_with_a_proviso():
     assert fields(solve("x^2 == a", "x"), "provided") == ({"roots": ["a >= 0"]},)
 
 
-@pytest.mark.slow
 def test_the_binary_divergence_is_inverted_in_numbers():
     found = solve(KL, "p", values={"q": 0.1, "c": 0.05})
-    [[low, high]] = found.to_json()["intervals"]
-    assert (round(float(low), 3), high, found.notes) == (0.031, "0.220078", ())
+    assert fields(found, "intervals", "notes") == ([["0.0312784", "0.220078"]], [])
+    assert "value" in found.proved and verify(found.proofs["value"].certificate)
+    assert rows(found) == ["all solutions: 0.0312784 <= p <= 0.220078  [proved]"]
+
+
+@pytest.mark.parametrize(
+    ("inequality", "given", "shown"),
+    [
+        ("exp(x) >= 1 + x", (), ["all solutions: every x  [proved]", ALWAYS]),
+        ("x + a^2/x >= 2*a", ["x > 0", "a > 0"], ["all solutions: x > 0  [proved]", ALWAYS]),
+        ("x >= 2*log(x)", (), ["all solutions: x > 0  [proved]"]),
+        (
+            "2*x^2 + 1 <= 4*x",
+            (),
+            [
+                "all solutions: 1 - 1/sqrt(2) <= x <= 1/sqrt(2) + 1  [proved]",
+                "about: 0.292894 <= x <= 1.7071",
+            ],
+        ),
+        (
+            "exp(x) + x^2 <= a*log(x)",
+            (),
+            [
+                "note: no exact or elementary formula was found: no rule isolates x",
+                "note: no sign is guessed from a name: give a range for a",
+            ],
+        ),
+    ],
+)
+def test_no_line_is_shown_that_the_set_makes_idle(inequality, given, shown):
+    assert rows(solve(inequality, "x", given)) == shown
+
+
+def test_a_threshold_that_failed_is_not_quoted():
+    assert not any(">=" in note for note in solve("sin(x) >= 1/2", "x").notes)
 
 
 def test_no_threshold_is_shown_that_fails_or_lies_outside_the_givens():

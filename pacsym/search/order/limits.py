@@ -20,7 +20,8 @@ from pacsym.algebra.arithmetic import (
     rational,
 )
 from pacsym.algebra.growth import Growth, Piece, total
-from pacsym.algebra.parts import Stuck, fresh, mentions
+from pacsym.algebra.letters import fresh
+from pacsym.algebra.parts import Stuck, mentions
 from pacsym.kernel.language.terms import App, Formula, Relation, Term, Var, app, number
 from pacsym.library.store import lemmas
 from pacsym.search.arguments import LOOK, Lemma, applied

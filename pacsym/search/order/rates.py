@@ -27,7 +27,8 @@ from pacsym.algebra.arithmetic import (
     tidy,
 )
 from pacsym.algebra.calculus import unfold
-from pacsym.algebra.parts import Stuck, fresh
+from pacsym.algebra.letters import fresh
+from pacsym.algebra.parts import Stuck
 from pacsym.algebra.simplify import length, simplify
 from pacsym.kernel.language.parser import parse_term
 from pacsym.kernel.language.terms import (

@@ -6,7 +6,10 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from pacsym.kernel.language.terms import App, Num, Term, variables
+from pacsym.algebra.arithmetic import ONE, ZERO, add, divide, factors, log, power, subtract, tidy
+from pacsym.algebra.parts import apart, mentions
+from pacsym.kernel.caching import memoised
+from pacsym.kernel.language.terms import App, Num, Term, Var, app, substitute, variables
 from pacsym.search.setting import Setting
 from pacsym.search.survey import Survey, sign_of
 
@@ -39,13 +42,32 @@ def _logs(small: Term, large: Term, survey: Survey) -> Iterator[float]:
 
 def greatest_ratio(small: Term, large: Term, setting: Setting) -> float | None:
     """The least C seen to have `small <= C*large`; None if there seems to be none."""
-    near = max(_logs(small, large, setting.survey), default=-math.inf)
+    seen = list(_logs(small, large, setting.survey))
+    small, large = _integrated(small), _integrated(large)
+    near = max([*seen, *_logs(small, large, setting.survey)], default=-math.inf)
     if near > 100 or not setting.survey.is_defined(large):
         return None
     far = max(_logs(small, large, setting.far_survey), default=-math.inf)
     if far > 100 or far > max(near, 0) + _DRIFT:
         return None
     return math.exp(max(near, far, -100))
+
+
+@memoised
+def _integrated(term: Term) -> Term:
+    """A long sum is not added up at a sample. One of powers is about its first and an integral."""
+    match term:
+        case App("sum", (summand, Var() as i, low, high)):
+            scale, varying = apart(tidy(summand), i)
+            if list(found := factors(varying)[1]) != [i] or mentions(found[i], i):
+                return term
+            degree = add(found[i], ONE)
+            rise = subtract(power(tidy(high), degree), power(tidy(low), degree))
+            area = log(app("div", high, low)) if degree == ZERO else divide(rise, degree)
+            return app("mul", scale, app("add", substitute(varying, {i.name: low}), area))
+        case App(op, args):
+            return App(op, tuple(map(_integrated, args)))
+    return term
 
 
 def round_numbers(least: float) -> list[Fraction]:

@@ -12,6 +12,7 @@ from functools import cache
 from itertools import permutations, product
 from typing import Any, NamedTuple
 
+from pacsym.algebra.letters import Letters
 from pacsym.kernel.errors import Rejected, Undecided
 from pacsym.kernel.language.functions import SINCE_FORMAT_2
 from pacsym.kernel.language.terms import (
@@ -26,7 +27,7 @@ from pacsym.kernel.language.terms import (
 )
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.normaliser import Goal
-from pacsym.kernel.normal.poly import ZERO, fresh
+from pacsym.kernel.normal.poly import ZERO
 from pacsym.kernel.proof.rules import instance
 from pacsym.library import store
 from pacsym.search.hints import Hints
@@ -125,28 +126,21 @@ def _applies(context: Context, lemma: store.Entry, values: dict[str, Term]) -> b
 def _abstracted(
     statement: Statement, calls: list[App], uses: list[tuple[store.Entry, dict[str, Term]]]
 ) -> Abstraction:
-    values: dict[str, Term] = {name: Var(name) for name in statement.variables}
-    names: dict[Term, Var] = {}
+    letters = Letters(statement.variables)
     for call in calls:
-        values[name := fresh(call.op[0].upper(), frozenset(values))] = call
-        names[call] = Var(name)
-
-    def hidden(term: Term) -> Term:
-        if term in names or not isinstance(term, App) or term.op == "sum":
-            return names.get(term, term)
-        return App(term.op, tuple(map(hidden, term.args)))
-
+        letters.name(call, call.op[0].upper())
+    values = {name: Var(name) for name in statement.variables} | letters.meanings
     facts = [
         substitute_formula(formula, at)
         for lemma, at in uses
         for formula in (*lemma.statement.given, lemma.statement.claim)
     ]
     claim, *given = (
-        Formula(tuple(map(hidden, formula.terms)), formula.signs)
+        Formula(tuple(map(letters.hide, formula.terms)), formula.signs)
         for formula in (statement.claim, *statement.given, *facts)
     )
     relations = list(dict.fromkeys(link for formula in given for link in formula.relations))
-    for variable in names.values():
+    for variable in letters.of.values():
         if variable.name not in variables(*claim.terms):
             relations = _without(variable, relations)
     given = [Formula((link.left, link.right), (link.sign,)) for link in relations]

@@ -68,6 +68,9 @@ class Preamble:
             if plan := aside._by_absurdity():
                 return plan
         self.take_givens(linked)
+        # Samples can miss a narrow region, and whoever names the cases does not think it empty.
+        if hints.fork and not self.goal.context.is_empty:
+            return self._follow(hints, "step ")
         return self._by_absurdity() or self._follow(hints, "step ")
 
     def _by_absurdity(self) -> Plan | None:

@@ -19,7 +19,6 @@ from flint import arb
 from pacsym.kernel.language.terms import App, Formula, Relation, Statement, Term, Var, number
 from pacsym.search.refute.estimate import Budget, Comparison, Estimate, Values, as_int
 from pacsym.search.refute.numerals import LANDMARKS
-from pacsym.search.refute.roots import roots
 
 # The position that stands in for an end that the range lacks: about exp(-20) from it.
 _NEAR_END = 3.7
@@ -27,6 +26,7 @@ _FURTHEST = 120.0
 # The kernel confirms an integer only if it can write it out.
 _FURTHEST_INTEGER = 10.5
 _STEPS_PER_VALUE = 25
+_MOST_ROOTS = 4
 
 
 class Choice(NamedTuple):
@@ -79,8 +79,12 @@ class Region:
         return Comparison.of(relation, self.estimate)
 
     def _roots(self, comparison: Comparison, name: str) -> list[Estimate]:
+        # Most givens are plain bounds, and a command should not load the algebra for those.
+        from pacsym.algebra.equations import plain_roots
+
         self.budget.spend(100)
-        return list(map(self.estimate, roots(comparison.small.term, comparison.large.term, name)))
+        gap = App("sub", (comparison.small.term, comparison.large.term))
+        return list(map(self.estimate, plain_roots(gap, Var(name))[:_MOST_ROOTS]))
 
 
 class Axis:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from pacsym.algebra.arithmetic import ZERO, replaced, tidy
 from pacsym.algebra.calculus import derivative, unfold
 from pacsym.algebra.equations import roots
-from pacsym.algebra.parts import Stuck, fresh
+from pacsym.algebra.letters import fresh
+from pacsym.algebra.parts import Stuck
 from pacsym.algebra.relations import negation, substituted
 from pacsym.algebra.simplify import simplify
 from pacsym.kernel.language.terms import App, Relation, Term, Var, substitute, subterms, variables
@@ -24,9 +26,8 @@ def prove_bound(term: Term, sign: str, value: Term, choice: Term, span: Range) -
 def _bound(claim: Relation, choice: Term, x: Var, setting: Setting) -> Proof | None:
     if not setting.survey.points:
         return setting.prove(claim)
-    for part in subterms(choice):
-        if isinstance(part, App) and part.op in ("min", "max"):
-            return _by_cases(claim, choice, part, x, setting) or setting.prove(claim)
+    if part := _switch(choice):
+        return _by_cases(claim, choice, part, x, setting) or setting.prove(claim)
     return (
         setting.prove(claim, effort=LOOK / 2)
         or _from_stationarity(claim, choice, x, setting)
@@ -35,21 +36,48 @@ def _bound(claim: Relation, choice: Term, x: Var, setting: Setting) -> Proof | N
     )
 
 
-def _by_cases(claim: Relation, choice: Term, part: App, x: Var, setting: Setting) -> Proof | None:
-    """On each side of a maximum or a minimum in the choice, the value has a plainer form."""
+def regimes(term: Term, value: Term, choice: Term, x: Var, setting: Setting) -> list[Proof]:
+    """The plainer form that the value takes in each case of a choice with a `min` or `max`."""
+    found: list[Proof] = []
+    part = _switch(choice)
+    for inner, plain, form in _sides(term, choice, part, x, setting) if part else ():
+        if _switch(plain):
+            found += regimes(term, value, plain, x, inner)
+        elif inner.survey.points and (equal := inner.prove(Relation(value, "==", form))):
+            found.append(equal)
+    return found
+
+
+def _switch(choice: Term) -> App | None:
+    found = (p for p in subterms(choice) if isinstance(p, App) and p.op in ("min", "max"))
+    return next(found, None)
+
+
+def _condition(part: App) -> tuple[Relation, Term, Term]:
     first, *others = part.args
     second = others[0] if len(others) == 1 else App(part.op, tuple(others))
-    condition = Relation(first, ">=" if part.op == "max" else "<=", second)
-    sides = []
+    return Relation(first, ">=" if part.op == "max" else "<=", second), first, second
+
+
+def _sides(
+    term: Term, choice: Term, part: App, x: Var, setting: Setting
+) -> Iterator[tuple[Setting, Term, Term]]:
+    """For each side of a maximum or a minimum: the givens, the choice and the value there."""
+    condition, first, second = _condition(part)
     for fact, taken in ((condition, first), (negation(condition), second)):
         inner, plain = setting.adding(fact), replaced(choice, part, taken)
-        value = simplify(substitute(claim.left, {x.name: plain}), inner.survey)
+        yield inner, plain, simplify(substitute(term, {x.name: plain}), inner.survey)
+
+
+def _by_cases(claim: Relation, choice: Term, part: App, x: Var, setting: Setting) -> Proof | None:
+    sides = []
+    for inner, plain, value in _sides(claim.left, choice, part, x, setting):
         equal = inner.prove(Relation(claim.right, "==", value))
         bound = equal and _bound(Relation(claim.left, claim.sign, value), plain, x, inner)
         if not (equal and bound):
             return None
         sides.append([equal, bound])
-    return setting.by_cases(claim, condition, *sides)
+    return setting.by_cases(claim, _condition(part)[0], *sides)
 
 
 def _from_stationarity(claim: Relation, choice: Term, x: Var, setting: Setting) -> Proof | None:

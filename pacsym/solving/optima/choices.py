@@ -26,8 +26,9 @@ from pacsym.algebra.arithmetic import (
 )
 from pacsym.algebra.calculus import derivative, unfold
 from pacsym.algebra.equations import branches, kinks, roots
+from pacsym.algebra.letters import fresh
 from pacsym.algebra.oracle import Renamed
-from pacsym.algebra.parts import Stuck, fresh, mentions
+from pacsym.algebra.parts import Stuck, mentions
 from pacsym.algebra.simplify import length, simplify, spread
 from pacsym.kernel.language.parser import parse_term
 from pacsym.kernel.language.terms import App, Relation, Term, Var, app, number, substitute, subterms

@@ -43,7 +43,11 @@ class Landscape:
             there = bottom.point | {self.span.x.name: compiled(choice)(bottom.point)}
             value = compiled(self.term)(there) if self.span.admits(there) else None
             # At a tie inside a ceiling, a ball cannot tell. Such a sample speaks against nothing.
-            if (x := there[self.span.x.name]).is_finite() and not _is_sharp(x):
+            # Nor does one at which the choice is too near an open end to be told from it.
+            x = there[self.span.x.name]
+            ends = (compiled(end)(there) for end in (self.span.low, self.span.high) if end)
+            is_blurred = value is None and bottom.edge and any(_is_beside(x, end) for end in ends)
+            if x.is_finite() and (is_blurred or not _is_sharp(x)):
                 value = bottom.value
             found.append(value if value is not None and value.is_finite() else None)
         return found
@@ -89,6 +93,10 @@ class Landscape:
         return Bottom(
             point, *min((p for p in found if _is_sharp(p[1])), key=lambda p: p[1].mid()), 0
         )
+
+
+def _is_beside(value: arb, end: arb) -> bool:
+    return not (value - end).is_zero() and bool(abs(value - end) < 1e-25)
 
 
 def _is_sharp(value: arb) -> bool:

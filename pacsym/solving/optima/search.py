@@ -18,7 +18,8 @@ from pacsym.algebra.arithmetic import (
     tidy,
 )
 from pacsym.algebra.calculus import derivative, unfold
-from pacsym.algebra.parts import Stuck, fresh, mentions
+from pacsym.algebra.letters import fresh
+from pacsym.algebra.parts import Stuck, mentions
 from pacsym.algebra.relations import substituted
 from pacsym.algebra.simplify import length, simplify
 from pacsym.kernel.language.terms import (
@@ -36,7 +37,7 @@ from pacsym.search.ranges import Range
 from pacsym.search.setting import Proof, Setting
 from pacsym.solving.argument import Ground, with_starts
 from pacsym.solving.numeric.decimals import as_term, rounded
-from pacsym.solving.optima.bounds import prove_bound
+from pacsym.solving.optima.bounds import prove_bound, regimes
 from pacsym.solving.optima.choices import critical_points, exact_choices, near_choices
 from pacsym.solving.optima.landscape import Landscape
 from pacsym.syntax.plain import to_plain
@@ -148,7 +149,12 @@ class _OneVariable:
             if not (found := self._at(choice)) or found.value is None:
                 continue
             if bound := prove_bound(self.term, self.sign, found.value, choice, self.span):
-                return _exact(found, bound)
+                cases = regimes(self.term, found.value, choice, self.x, self.setting)
+                grounds = [
+                    *found.grounds,
+                    *(Ground("in one case", p, "case", False) for p in cases),
+                ]
+                return _exact(replace(found, grounds=grounds), bound)
             fallback = fallback or replace(found, notes=(_UNPROVED,))
         if fallback:
             return fallback

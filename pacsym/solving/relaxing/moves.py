@@ -27,7 +27,8 @@ from pacsym.algebra.arithmetic import (
     tidy,
 )
 from pacsym.algebra.equations import roots
-from pacsym.algebra.parts import Stuck, fresh, join, mentions, split
+from pacsym.algebra.letters import fresh
+from pacsym.algebra.parts import Stuck, join, mentions, split
 from pacsym.algebra.relations import calls, excess, is_strict, positive, substituted
 from pacsym.algebra.simplify import simplify, spread
 from pacsym.kernel.language.terms import App, Relation, Term, Var, app, number, substitute, subterms

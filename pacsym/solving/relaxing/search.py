@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from pacsym.algebra.arithmetic import ZERO, add, divide, negate, replaced, summands
+from pacsym.algebra.arithmetic import ZERO, add, divide, extreme, negate, replaced, summands
 from pacsym.algebra.equations import roots
 from pacsym.algebra.parts import mentions
 from pacsym.algebra.relations import calls, excess, is_lower_bound, is_strict, negation, positive
 from pacsym.algebra.simplify import length, simplify
 from pacsym.kernel.language.terms import App, Relation, Term, app, number, subterms
 from pacsym.search.arguments import LOOK, Lemma, applied
-from pacsym.search.ranges import Range, extreme
+from pacsym.search.ranges import Range
 from pacsym.search.setting import Proof
 from pacsym.solving.relaxing.moves import Trade, Trader, is_elementary
 from pacsym.solving.relaxing.truth import Truth

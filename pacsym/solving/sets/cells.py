@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import groupby, pairwise
 
 from flint import arb
 
+from pacsym.algebra.arithmetic import extreme
 from pacsym.algebra.equations import roots
 from pacsym.algebra.parts import Stuck, mentions
-from pacsym.algebra.simplify import length, simplify
+from pacsym.algebra.simplify import length, pruned, simplify
 from pacsym.kernel.language.terms import Relation, Term, app
-from pacsym.search.ranges import Range, extreme
+from pacsym.search.ranges import Range
 from pacsym.search.refute.domain import conditions
 from pacsym.search.refute.estimate import Values
 from pacsym.search.survey import allows, compiled, is_close, sign_of
@@ -40,10 +41,13 @@ class Cells:
         needs = [c for c in dict.fromkeys(conditions(self.gap)) if c.sign != "=="]
         limits = [app("sub", r.left, r.right) for r in (*needs, *span.setting.about(x))]
         self.ends = [end.term for end in (*span.lows, *span.highs)]
-        gaps = [*([self.gap] if closed_forms else []), *(t for t in limits if mentions(t, x))]
-        found = dict.fromkeys(root for gap in gaps for root in roots(gap, x, self.survey))
-        real = (root for root in found if self.survey.signs(root) != {None})
-        self.cuts = list(dict.fromkeys([*self.ends, *(simplify(r, self.survey) for r in real)]))
+        self.bounds = self._zeros(limit for limit in limits if mentions(limit, x))
+        own = self._zeros([self.gap]) if closed_forms else []
+        self.cuts = list(dict.fromkeys([*self.ends, *own, *self.bounds]))
+
+    def _zeros(self, gaps: Iterable[Term]) -> list[Term]:
+        found = dict.fromkeys(root for gap in gaps for root in roots(gap, self.span.x, self.survey))
+        return [simplify(root, self.survey) for root in found if self.survey.signs(root) != {None}]
 
     def pieces(self) -> list[Piece]:
         """The pieces that the samples with the most of them show. Raises Stuck."""
@@ -130,7 +134,7 @@ class Cells:
             crossing = self._halved(inner.value, outer.value, lambda v: bool(self._holds(v, point)))
         below, above = _decimals_around(crossing)
         near, far = (below, above) if side > 0 else (above, below)
-        return Edge(as_term(near), True, as_term(far))
+        return Edge(as_term(near), True, as_term(far), is_crossing=True)
 
     def _reaches(self, inner: _Stop, outer: _Stop, point: Values) -> bool:
         return self._holds(outer.value + (inner.value - outer.value) * 1e-12, point) is not False
@@ -155,24 +159,19 @@ class Cells:
         while left := [stop for stop in stops if not set(stop.cuts) & set(chosen)]:
             counts = {cut: sum(cut in stop.cuts for stop in left) for cut in self.cuts}
             chosen.append(min(counts, key=lambda cut: (-counts[cut], length(cut))))
+        is_crossing = not set(chosen) <= {*self.ends, *self.bounds}
         own = self.span.lows if side > 0 else self.span.highs
         if self.relation.sign != "==":
             chosen += [end.term for end in own]
         op = "max" if side > 0 else "min"
         if self.relation.sign == "==" and len(chosen) > 1:
             op = next((o for o in ("max", "min") if self._is_always(extreme(o, chosen))), op)
-        return Edge(self._pruned(op, chosen), is_closed)
+        return Edge(
+            pruned(op, sorted(chosen, key=length), self.survey), is_closed, is_crossing=is_crossing
+        )
 
     def _is_always(self, root: Term) -> bool:
         return all(self._holds(compiled(root)(point), point) for point in self.survey.points)
-
-    def _pruned(self, op: str, terms: list[Term]) -> Term:
-        kept, side = list(dict.fromkeys(terms)), 1 if op == "max" else -1
-        for term in reversed(kept.copy()):
-            others = (app("sub", other, term) for other in kept if other != term)
-            if any(self.survey.sign(gap) in (0, side) for gap in others):
-                kept.remove(term)
-        return extreme(op, sorted(kept, key=length))
 
 
 def _is_near(value: arb, mark: arb) -> bool:

@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pacsym.algebra.arithmetic import ZERO, rational, tidy
-from pacsym.algebra.parts import Stuck, fresh, mentions
-from pacsym.algebra.relations import calls, negation, substituted
+from pacsym.algebra.letters import fresh
+from pacsym.algebra.parts import Stuck, mentions
+from pacsym.algebra.relations import calls, is_lower_bound, is_strict, negation, substituted
 from pacsym.kernel import limits
 from pacsym.kernel.language.terms import App, Relation, Var, app, substitute, variables
 from pacsym.search.ranges import Range
@@ -17,10 +18,16 @@ from pacsym.search.setting import NEVER, Proof, Setting
 from pacsym.solving.argument import Ground
 from pacsym.solving.findings import Edge, Piece, Solved
 from pacsym.solving.sets.cells import Cells
-from pacsym.solving.sets.pieces import Prover
+from pacsym.solving.sets.pieces import Prover, with_domain
+
+# A bound on the unknown, and the proof that the relation holds beyond it.
+Threshold = tuple[Relation, Proof]
 
 
-def solution_set(relation: Relation, x: Var, setting: Setting, effort: float) -> Solved:
+def solution_set(
+    relation: Relation, x: Var, setting: Setting, effort: float, exact: Threshold | None = None
+) -> Solved:
+    """`exact` is a proved threshold that the algebra takes for the only crossing."""
     if any(mentions(call, x) for call in calls(relation, "floor", "ceil")):
         return Solved(why_not="it moves in steps")
     for total in calls(relation, "sum"):
@@ -29,10 +36,7 @@ def solution_set(relation: Relation, x: Var, setting: Setting, effort: float) ->
             return Solved(why_not="it has a sum that is too long to write out")
     real = replace(setting, integers=tuple(name for name in setting.integers if name != x.name))
     try:
-        found = _Set(relation, x, real, effort).solved(closed_forms=True)
-        if not found.grounds and len(setting.names) == 1:
-            rough = _Set(relation, x, real, effort).solved(closed_forms=False)
-            found = rough if rough.grounds else found
+        found = _Set(relation, x, real, effort).solved(exact)
     except Stuck as error:
         return Solved(why_not=str(error))
     is_whole = x.name in setting.integers and relation.sign == "=="
@@ -60,28 +64,66 @@ class _Set:
     def __init__(self, relation: Relation, x: Var, setting: Setting, effort: float) -> None:
         self.relation, self.x, self.setting, self.effort = relation, x, setting, effort
 
-    def solved(self, closed_forms: bool) -> Solved:
+    def solved(self, exact: Threshold | None) -> Solved:
         span = Range(self.x, self.setting)
         if not span.survey.points:
             raise Stuck("no point was found where the givens hold")
-        pieces = Cells(self.relation, span, closed_forms).pieces()
+        if exact and (piece := self._beyond(exact[0], span)):
+            found = self._proved([piece], (), span, exact[1])
+            if found.grounds:
+                return found
+        pieces = Cells(self.relation, span).pieces()
         if provided := tuple(self._provisos(pieces, span)):
             span = Range(self.x, self.setting.adding(*provided))
             if not span.survey.points:
                 raise Stuck("its shape depends on the parameters")
-            pieces = Cells(self.relation, span, closed_forms).pieces()
-        ends = [(low.term, high.term) for low, high in pieces]
-        is_everything = ends == [(span.low, span.high)] and not provided
+            pieces = Cells(self.relation, span).pieces()
+        # Beside a decimal end, one with Lambert's W is not worth its slower proofs.
+        edges = [edge for piece in pieces for edge in piece]
+        is_mixed = any(e.outer for e in edges) and any("lambertw" in repr(e.term) for e in edges)
+        found = Solved() if is_mixed else self._proved(pieces, provided, span)
+        if not found.grounds and len(self.setting.names) == 1:
+            rough = Cells(self.relation, span, closed_forms=False).pieces()
+            found = found if rough == pieces else self._proved(rough, provided, span)
+        return found
+
+    def _beyond(self, bound: Relation, span: Range) -> Piece | None:
+        """What the givens leave beyond a threshold, if the samples agree that this is the set."""
+        is_low, survey = is_lower_bound(bound), span.survey
+        near, far = (span.lows, span.highs) if is_low else (span.highs, span.lows)
+        within = (substituted(r, {self.x.name: bound.right}) for r in self.setting.about(self.x))
+        if (
+            len(far) > 1
+            or any(end.term == bound.right for end in near)
+            or not all(map(survey.holds, within))
+            or not survey.where(self.relation).holds(bound)
+        ):
+            return None
+        edge = Edge(bound.right, not is_strict(bound), is_crossing=True)
+        other = Edge(far[0].term, not far[0].is_open) if far else Edge()
+        return (edge, other) if is_low else (other, edge)
+
+    def _proved(
+        self,
+        pieces: list[Piece],
+        provided: tuple[Relation, ...],
+        span: Range,
+        inside: Proof | None = None,
+    ) -> Solved:
         grounds = []
-        for ground in self._grounds(pieces, span):
+        for ground in self._grounds(pieces, span, inside):
             if ground is None:
                 return Solved(pieces, provided, why_not="it was not proved")
             grounds.append(ground)
-        inside = [ground.proof for ground in grounds if ground.role == "inside"]
-        is_everything = is_everything and span.survey.holds(self.relation)
-        always = is_everything and self.setting.prove(self.relation, inside, self.effort)
+        if not pieces or provided or any(edge.is_crossing for piece in pieces for edge in piece):
+            return Solved(pieces, provided, grounds)
+        ends = [(low.term, high.term) for low, high in pieces]
+        cited = [ground.proof for ground in grounds if ground.role == "inside"]
+        seems_so = ends == [(span.low, span.high)] and span.survey.holds(self.relation)
+        always = seems_so and self.setting.prove(self.relation, cited, self.effort)
         grounds += [Ground("it always holds", always, is_shown=False)] if always else []
-        return Solved(pieces, provided, grounds, bool(always))
+        defined = with_domain(self.setting, self.relation, self.x)[0].survey
+        return Solved(pieces, (), grounds, bool(always), never_fails=defined.holds(self.relation))
 
     def _provisos(self, pieces: list[Piece], span: Range) -> Iterator[Relation]:
         """What it takes for the ends to have values, and for a root to meet the givens."""
@@ -106,9 +148,12 @@ class _Set:
             low.term is None or (low.term != high.term and not low.outer) for low, high in pieces
         )
 
-    def _grounds(self, pieces: list[Piece], span: Range) -> Iterator[Ground | None]:
+    def _grounds(
+        self, pieces: list[Piece], span: Range, known: Proof | None
+    ) -> Iterator[Ground | None]:
         setting, relation = span.setting, self.relation
         prover = Prover(relation, self.x, self.effort)
+        is_isolated = known is not None and not calls(relation, "sqrt", "lambertw")
 
         def ground(
             reason: str, proof: Proof | None, role: str = "", shown: bool = True
@@ -129,7 +174,7 @@ class _Set:
             for given in setting.about(self.x):
                 proof = span.outer.adding(*inside).prove(given)
                 yield ground("the piece lies within the givens", proof, shown=False)
-            yield ground("it holds", prover.holds(setting, inside), "inside")
+            yield ground("it holds", known or prover.holds(setting, inside), "inside")
         gaps = [
             (None, pieces[0][0]),
             *((a[1], b[0]) for a, b in pairwise(pieces)),
@@ -149,7 +194,7 @@ class _Set:
                 ]
             for facts, bound in cases:
                 is_given = setting.survey.holds(bound)
-                proof = prover.implies(setting.adding(*facts), bound)
+                proof = prover.implies(setting.adding(*facts), bound, is_isolated)
                 yield ground("it holds nowhere else", proof, "outside", not is_given)
         for term in dict.fromkeys(edge.term for piece in pieces for edge in piece if edge.term):
             if variables(term):

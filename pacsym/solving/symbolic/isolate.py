@@ -27,12 +27,13 @@ from pacsym.algebra.arithmetic import (
     summands,
     tidy,
 )
+from pacsym.algebra.calculus import inverted
 from pacsym.algebra.parts import Part, apart, join, mentions, split
 from pacsym.algebra.polish import polish
 from pacsym.algebra.relations import MIRRORED, excess, is_lower_bound, is_strict, mirror, positive
 from pacsym.kernel.language.functions import NAMED
 from pacsym.kernel.language.parser import parse_term
-from pacsym.kernel.language.terms import App, Relation, Term, Var, app, substitute
+from pacsym.kernel.language.terms import App, Relation, Term, Var, app
 from pacsym.search.arguments import Lemma
 from pacsym.solving.steps import Rewrite
 from pacsym.solving.symbolic.signs import Signs
@@ -167,19 +168,13 @@ def _power_lemma(sign: str, base: Term, exponent: Term, other: Term) -> Lemma:
 def _undo_function(relation: Relation, signs: Signs) -> Rewrite | None:
     side, sign, other = relation.left, relation.sign, relation.right
     match side:
-        case App("log", (inner,)):
-            return Rewrite(Relation(inner, sign, exp(other)), "exponentiate", (positive(inner),))
-        case App("log2", (inner,)):
-            raised = Relation(inner, sign, power(TWO, other))
-            return Rewrite(raised, "exponentiate", (positive(inner),))
-        case App(op, (inner,)) if (
-            (record := NAMED.get(op)) and record.increasing and record.inverse
-        ):
-            inverted = tidy(substitute(parse_term(record.inverse), {"x": other}))
-            ends = [tidy(parse_term(end)) for end in record.limits or ()]
+        case App(op, (inner,)) if (level := inverted(op, other)) is not None:
+            if op in ("log", "log2"):
+                return Rewrite(Relation(inner, sign, level), "exponentiate", (positive(inner),))
+            ends = [tidy(parse_term(end)) for end in NAMED[op].limits or ()]
             room = [subtract(other, ends[0]), subtract(ends[1], other)] if ends else []
             conditions = tuple(map(signs.require, room))
-            return Rewrite(Relation(inner, sign, inverted), f"invert {op}", conditions)
+            return Rewrite(Relation(inner, sign, level), f"invert {op}", conditions)
         case App("floor" | "ceil" as op, (inner,)):
             # The least integer on the upper side of the relation, and the one before it.
             first = app("ceil", other) if sign in (">=", "<") else add(app("floor", other), ONE)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from pacsym.algebra.arithmetic import (
@@ -11,12 +11,14 @@ from pacsym.algebra.arithmetic import (
     ZERO,
     add,
     divide,
+    extreme,
     multiply,
     negate,
     replaced,
     subtract,
     tidy,
 )
+from pacsym.algebra.letters import fresh
 from pacsym.algebra.parts import Stuck, join, mentions
 from pacsym.algebra.relations import (
     MIRRORED,
@@ -27,7 +29,7 @@ from pacsym.algebra.relations import (
     positive,
     substituted,
 )
-from pacsym.kernel.language.terms import App, Relation, Term, Var, substitute, subterms, variables
+from pacsym.kernel.language.terms import App, Relation, Term, Var, substitute, subterms
 from pacsym.search.arguments import Lemma
 from pacsym.solving.problem import Problem
 from pacsym.solving.steps import Rewrite, Route
@@ -71,28 +73,33 @@ def find_routes(problem: Problem) -> Routes:
     """A route that rests on a missing given is not returned as an answer."""
     found: list[Route | None] = []
     missing: list[Relation] = []
-    obstacles: dict[str, list[str]] = {}
+    lacking = []
     granted = None
     for kind, rule in (("exact", _exact_rule), ("elementary", _sufficient_rule)):
         signs = Signs(problem.x, problem.given, problem.integers)
         try:
             signs.require_values(problem.inequality)
             route = _walk(problem.inequality, signs, rule)
-        except Stuck as error:
-            obstacles.setdefault(str(error), []).append(kind)
+        except Stuck:
+            lacking.append(kind)
             found.append(None)
             continue
         if signs.missing and not missing:
             granted = route
         missing += signs.still_missing()
         found.append(None if signs.missing else _settle(route, signs, rule is _sufficient_rule))
-    notes = [
-        f"no {' or '.join(kinds)} formula was found: {why}" for why, kinds in obstacles.items()
-    ]
+    notes = [no_formula(problem, lacking)] * bool(lacking)
     exact, sufficient = found
     if exact and sufficient and exact.bound.sign != sufficient.bound.sign:
         sufficient = None
     return Routes(exact, sufficient, tuple(dict.fromkeys(missing)), tuple(notes), granted)
+
+
+def no_formula(problem: Problem, kinds: Iterable[str] = ("exact", "elementary")) -> str:
+    """Where a walk stuck is no use to the reader: it speaks of terms that only the steps have."""
+    x = f"`{problem.x.name}`"
+    why = f"no rule isolates {x}" if _varies(problem.inequality, problem.x) else f"{x} cancels out"
+    return f"no {' or '.join(kinds)} formula was found: {why}"
 
 
 def _walk(start: Relation, signs: Signs, rule: _Rule) -> Route:
@@ -202,18 +209,13 @@ def _combine(cases: list[Relation], needs_all: bool, signs: Signs, rule: _Rule) 
         raise Stuck(f"its cases pull `{x.name}` in different directions")
     op = "max" if needs_all == is_lower_bound(routes[0].bound) else "min"
     return Rewrite(
-        replace(routes[0].bound, right=_extreme(op, [route.threshold for route in routes])),
+        replace(routes[0].bound, right=extreme(op, [route.threshold for route in routes])),
         "solve each case",
         (*conditions, *(condition for route in routes for condition in route.conditions)),
         exact=all(step.exact for route in routes for step in route.steps),
         branches=tuple(routes) if needs_all else (),
         chooses=any(step.chooses for route in routes for step in route.steps),
     )
-
-
-def _extreme(op: str, terms: list[Term]) -> Term:
-    distinct = tuple(dict.fromkeys(terms))
-    return distinct[0] if len(distinct) == 1 else App(op, distinct)
 
 
 def _by_shift(relation: Relation, signs: Signs, rule: _Rule) -> list[Rewrite]:
@@ -228,13 +230,10 @@ def _by_substitution(relation: Relation, signs: Signs, rule: _Rule) -> list[Rewr
     x, whole = signs.x, excess(relation)
     if (inner := _repeated(relation, x)) is None:
         return []
-    fresh = Var(x.name + "_" * len(max(variables(whole), key=len)))
-    renamed = positive(tidy(replaced(whole, inner, fresh)), is_strict(relation))
-    try:
-        route = _walk(renamed, signs.about(fresh), rule)
-    except Stuck as error:
-        raise Stuck(str(error).replace(fresh.name, f"({to_plain(inner)})")) from None
-    return [_put_back(step, fresh.name, inner) for step in route.steps]
+    letter = fresh(f"{x.name}_inner", whole, *(t for given in signs.given for t in given.terms))
+    renamed = positive(tidy(replaced(whole, inner, letter)), is_strict(relation))
+    route = _walk(renamed, signs.about(letter), rule)
+    return [_put_back(step, letter.name, inner) for step in route.steps]
 
 
 def _repeated(relation: Relation, x: Var) -> Term | None:
@@ -289,7 +288,7 @@ def _settle(route: Route, signs: Signs, may_raise: bool) -> Route:
             provided.append(condition)
     steps = tuple(replace(step, needs=_plainly(step.conditions, signs)) for step in route.steps)
     if floors:
-        bound = replace(bound, right=_extreme("max", [bound.right, *floors]))
+        bound = replace(bound, right=extreme("max", [bound.right, *floors]))
         steps += (Rewrite(bound, "meet the conditions of the steps too", exact=False),)
     return Route(route.start, steps, bound, tuple(dict.fromkeys(provided)), tuple(supports))
 

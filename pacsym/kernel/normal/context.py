@@ -14,12 +14,23 @@ from math import prod
 from flint import fmpq
 
 from pacsym.kernel import limits
+from pacsym.kernel.caching import memoised
 from pacsym.kernel.errors import InputError, Undecided
 from pacsym.kernel.language.functions import RECORDS
 from pacsym.kernel.language.parser import parse_term
 from pacsym.kernel.language.terms import SIGNS, Statement
 from pacsym.kernel.normal.factors import Factors, factor
-from pacsym.kernel.normal.poly import ONE, PI, Atom, Monomial, Poly, check_length, fresh, rational
+from pacsym.kernel.normal.poly import (
+    ONE,
+    PI,
+    Atom,
+    Exponent,
+    Monomial,
+    Poly,
+    check_length,
+    fresh,
+    rational,
+)
 from pacsym.kernel.numeric import numbers
 from pacsym.kernel.numeric.intervals import (
     BY_SIGN,
@@ -38,11 +49,73 @@ _UNIT = Interval(fmpq(-1), fmpq(1), False, False)
 _NO_VALUE = (InputError, Undecided, Undefined)
 
 
-def as_facts(poly: Poly, known: Interval) -> Iterator[Fact]:
+# What does not depend on the context is remembered apart from it, since contexts differ little.
+
+
+@memoised
+def as_facts(poly: Poly, known: Interval) -> tuple[Fact, ...]:
+    facts = []
     if known.low is not None:
-        yield poly - known.low, ">" if known.low_open else ">="
+        facts.append((poly - known.low, ">" if known.low_open else ">="))
     if known.high is not None:
-        yield -poly + known.high, ">" if known.high_open else ">="
+        facts.append((-poly + known.high, ">" if known.high_open else ">="))
+    return tuple(facts)
+
+
+@memoised
+def _of_shape(poly: Poly, own: Interval) -> Interval:
+    """The range of the term's shape, from its own."""
+    scale = poly.shape[0]
+    return own.scaled(1 / scale, -poly.constant / scale)
+
+
+@memoised
+def _from_shape(poly: Poly, of_shape: Interval) -> Interval:
+    return of_shape.scaled(poly.shape[0], poly.constant)
+
+
+@memoised
+def _summands(poly: Poly) -> tuple[Interval, list[tuple[Monomial, Poly]]]:
+    """The constant term, and each other monomial with its coefficient."""
+    others = [(monomial, Poly.number(c)) for monomial, c in poly.terms.items() if monomial]
+    return Interval.point(poly.constant), others
+
+
+@memoised
+def _plus_multiple(first: Interval, second: Interval, number: Poly) -> Interval:
+    return first.plus(second.scaled(number.constant))
+
+
+@memoised
+def _raised(base: Interval, q: Exponent) -> Interval:
+    return base.power(rational(q))
+
+
+@memoised
+def _image(argument: Interval, op: str) -> Interval:
+    return argument.image(op)
+
+
+@memoised
+def _product_signs(sign: int, *factors: tuple[frozenset[int], Exponent]) -> frozenset[int]:
+    possible = {sign}
+    for signs, q in factors:
+        own = signs - {0} if q < 0 else signs
+        possible = {s * (t if q % 2 == 1 else t * t) for s in possible for t in own}
+    return frozenset(possible)
+
+
+@memoised
+def _split(factors: Factors, *own_signs: frozenset[int]) -> tuple[int, Factors, Poly]:
+    flip, positives, rest = 1, [], []
+    for (f, q), own in zip(factors, own_signs, strict=True):
+        signs = own - {0} if q < 0 else own
+        if signs == {1} or (signs == {-1} and q.denominator == 1):
+            flip *= -1 if signs == {-1} and q % 2 else 1
+            positives.append((f * min(signs), q))
+        else:
+            rest.append(f.raised(q))
+    return flip, tuple(positives), prod(rest, start=ONE)
 
 
 class Context:
@@ -101,10 +174,10 @@ class Context:
         return new
 
     def _record(self, poly: Poly, interval: Interval) -> None:
-        scale, shape = poly.shape
+        shape = poly.shape[1]
         self.is_empty |= self.range(poly).meet(interval).is_empty
         if shape.terms:
-            known = interval.scaled(1 / scale, -poly.constant / scale)
+            known = _of_shape(poly, interval)
             known = known.integers() if self.is_integer(shape) else known
             check_length(end for end in (known.low, known.high) if end is not None)
             self.table[shape] = known.meet(self.table.get(shape, REALS))
@@ -178,12 +251,10 @@ class Context:
             found = self._own_signs(poly)
             scale, factors = factor(poly) if len(found) > 1 else (None, ())
             if scale is not None:
-                possible = {numbers.sign(scale)}
-                for f, q in factors:
-                    own = self._own_signs(f) - ({0} if q < 0 else set())
-                    possible = {s * (t if q % 2 == 1 else t * t) for s in possible for t in own}
+                sign = numbers.sign(scale)
+                found &= _product_signs(sign, *[(self._own_signs(f), q) for f, q in factors])
                 flip, _, core = self.split(factors)
-                found &= possible & {s * numbers.sign(scale * flip) for s in self._own_signs(core)}
+                found &= _product_signs(sign * flip, (self._own_signs(core), 1))
             self._signs[poly] = found
         return self._signs[poly]
 
@@ -193,24 +264,16 @@ class Context:
             with suppress(*_NO_VALUE):
                 term = parse_term(poly.text)
                 return frozenset([refine(lambda: numbers.sign(value(term)))])
-        return found - {0} if poly.primitive[1] in self.nonzero else found
+        return found - {0} if 0 in found and poly.primitive[1] in self.nonzero else found
 
     def split(self, factors: Factors) -> tuple[int, Factors, Poly]:
         """(flip, positives, core), whose product is that of the factors. The flip is 1 or -1."""
-        flip, positives, rest = 1, [], []
-        for f, q in factors:
-            signs = self._own_signs(f) - ({0} if q < 0 else set())
-            if signs == {1} or (signs == {-1} and q.denominator == 1):
-                flip *= -1 if signs == {-1} and q % 2 else 1
-                positives.append((f * min(signs), q))
-            else:
-                rest.append(f.raised(q))
-        return flip, tuple(positives), prod(rest, start=ONE)
+        return _split(factors, *[self._own_signs(f) for f, _ in factors])
 
     def range(self, poly: Poly) -> Interval:
-        if poly.atom and poly.atom.kind == "var":
-            return self.table.get(poly, REALS)
         if poly not in self._ranges:
+            if poly.atom and poly.atom.kind == "var":
+                return self.table.get(poly, REALS)
             found = self._summed(poly)
             scale, shape = poly.shape
             if poly.is_linear and len(shape.terms) > 1:
@@ -219,31 +282,29 @@ class Context:
                         for c in (scale, -scale):
                             found = found.meet(self._summed(poly - other * c).plus(known.scaled(c)))
             if shape.terms and self.is_integer(shape):
-                whole = found.scaled(1 / scale, -poly.constant / scale).integers()
-                found = whole.scaled(scale, poly.constant)
+                found = _from_shape(poly, _of_shape(poly, found).integers())
             self._ranges[poly] = found
         return self._ranges[poly]
 
     def _summed(self, poly: Poly) -> Interval:
-        found = Interval.point(poly.constant)
-        for monomial, c in poly.terms.items():
-            if monomial and found != REALS:
-                found = found.plus(self._monomial(monomial).scaled(c))
-        scale, shape = poly.shape
-        known = self.table.get(shape)
-        return found.meet(known.scaled(scale, poly.constant)) if known else found
+        found, others = _summands(poly)
+        for monomial, c in others:
+            if found != REALS:
+                found = _plus_multiple(found, self._monomial(monomial), c)
+        known = self.table.get(poly.shape[1])
+        return found.meet(_from_shape(poly, known)) if known else found
 
     def _monomial(self, monomial: Monomial) -> Interval:
-        if monomial not in self._ranges:
+        if (found := self._ranges.get(monomial)) is None:
             if len(monomial) > 1:
                 found = self._monomial(monomial[:1]).times(self._monomial(monomial[1:]))
             elif (q := monomial[0][1]) != 1:
-                found = self._monomial(((monomial[0][0], 1),)).power(rational(q))
+                found = _raised(self._monomial(((monomial[0][0], 1),)), q)
             else:
                 atom = monomial[0][0]
                 found = self._atom(atom).meet(self.table.get(Poly.power(atom, 1), REALS))
             self._ranges[monomial] = found
-        return self._ranges[monomial]
+        return found
 
     def _atom(self, atom: Atom) -> Interval:
         if atom.kind in ("pi", "gamma", "binomial", "lambertw", "sum") and not atom.names:
@@ -253,9 +314,9 @@ class Context:
             case "base", [x]:
                 return self.range(x)
             case "exp", [x]:
-                return self.range(x).image("exp").meet(POSITIVE)
+                return _image(self.range(x), "exp").meet(POSITIVE)
             case "log", [x]:
-                return self.range(x).meet(POSITIVE).image("log")
+                return _image(self.range(x).meet(POSITIVE), "log")
             case "abs", [x]:
                 return self.range(x).magnitude()
             case "floor", [x]:
@@ -283,7 +344,7 @@ class Context:
                 if record.phase is not None:
                     return self._wave(op, x, fmpq(record.phase, 2))
                 if record.increasing:
-                    return self.range(x).image(op).meet(between_limits(op))
+                    return _image(self.range(x), op).meet(between_limits(op))
         return REALS
 
     def _wave(self, op: str, x: Poly, phase: fmpq) -> Interval:
@@ -305,14 +366,15 @@ class Context:
 
     def is_integer(self, poly: Poly) -> bool:
         """Whether the term is built in a way that makes it an integer at every point."""
-        return all(
-            c.q == 1 and all(self._is_integer_power(atom, rational(q)) for atom, q in monomial)
-            for monomial, c in poly.terms.items()
-        )
-
-    def _is_integer_power(self, atom: Atom, q: fmpq) -> bool:
-        if q.q != 1 or q < 0:
+        if not poly.is_integral:
             return False
+        for monomial in poly.terms:
+            for atom, _ in monomial:
+                if not self._is_integer_atom(atom):
+                    return False
+        return True
+
+    def _is_integer_atom(self, atom: Atom) -> bool:
         if atom.kind in ("abs", "gamma", "binomial"):
             return all(map(self.is_integer, atom.args))
         if atom.kind == "exp":  # b^n, for an integer b and a natural number n

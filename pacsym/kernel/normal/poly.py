@@ -10,6 +10,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
+from operator import attrgetter
+from weakref import WeakValueDictionary
 
 from flint import fmpq, fmpz
 
@@ -58,6 +60,7 @@ Monomial = tuple[tuple[Atom, Exponent], ...]
 Part = tuple[Atom, bool, bool]
 
 
+@memoised
 def rational(value: Exponent) -> fmpq:
     return fmpq(value.numerator, value.denominator)
 
@@ -86,14 +89,34 @@ def times(left: Monomial, right: Monomial) -> Monomial:
     return tuple(sorted(powers.items()))
 
 
-class Poly:
-    """An immutable sum of monomials, in a fixed order."""
+_TOP, _BOTTOM = attrgetter("p"), attrgetter("q")
+_LIVING: WeakValueDictionary[tuple[Monomial | fmpz, ...], Poly] = WeakValueDictionary()
 
-    def __init__(self, terms: dict[Monomial, fmpq]) -> None:
+
+class Poly:
+    """An immutable sum of monomials, in a fixed order.
+
+    Equal sums are one object, so they compare at once and share all that is worked out about them.
+    """
+
+    terms: dict[Monomial, fmpq]
+
+    def __new__(cls, terms: dict[Monomial, fmpq]) -> Poly:
         if len(terms) > limits.MONOMIALS:
             raise Undecided("a term is too large")
-        check_length(terms.values())
-        self.terms = {monomial: c for monomial, c in sorted(terms.items()) if c}
+        if len(terms) > 1 or not all(terms.values()):
+            terms = {monomial: c for monomial, c in sorted(terms.items()) if c}
+        values = terms.values()
+        key = (*terms, *map(_TOP, values), *map(_BOTTOM, values))  # a rational's hash is slow
+        if (poly := _LIVING.get(key)) is None:
+            check_length(values)
+            poly = super().__new__(cls)
+            poly.terms = terms.copy()
+            _LIVING[key] = poly
+        return poly
+
+    def __reduce__(self) -> tuple[type[Poly], tuple[dict[Monomial, fmpq]]]:
+        return Poly, (self.terms,)
 
     @staticmethod
     def number(value: fmpq | int) -> Poly:
@@ -139,8 +162,7 @@ class Poly:
     def total(summands: Iterable[Poly]) -> Poly:
         return Poly.collect(term for summand in summands for term in summand.terms.items())
 
-    # The same few terms meet again and again. A result that is remembered also keeps all that has
-    # been worked out about it.
+    # The same few terms meet again and again, so results are remembered.
 
     def __add__(self, other: Poly | fmpq | int) -> Poly:
         return self._plus(other if isinstance(other, Poly) else Poly.number(other))
@@ -152,8 +174,9 @@ class Poly:
             total[monomial] = total[monomial] + c if monomial in total else c
         return Poly(total)
 
+    @memoised
     def __neg__(self) -> Poly:
-        return self._scaled(-1, 1)
+        return Poly({monomial: -c for monomial, c in self.terms.items()})
 
     def __sub__(self, other: Poly | fmpq | int) -> Poly:
         return self + -other
@@ -194,19 +217,10 @@ class Poly:
             result = result * self
         return result
 
+    @memoised
     def raised(self, q: Exponent) -> Poly:
         """This term as one factor with the exponent q. The caller answers for its domain."""
         return Poly.power(self.atom or Atom.of("base", self), q)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Poly) and self.terms == other.terms
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash((*self.terms, *(c.p for c in self.terms.values())))
 
     def __repr__(self) -> str:
         return self.text
@@ -270,6 +284,13 @@ class Poly:
         return (self - self.constant if () in self.terms else self).primitive
 
     @cached_property
+    def is_integral(self) -> bool:
+        """Whether it is a polynomial in its atoms, with integer coefficients."""
+        powers = (q for monomial in self.terms for _, q in monomial)
+        whole = all(c.q == 1 for c in self.terms.values())
+        return whole and all(q.denominator == 1 and q >= 0 for q in powers)
+
+    @cached_property
     def is_linear(self) -> bool:
         return all(len(m) == 1 and m[0][0].kind == "var" and m[0][1] == 1 for m in self.terms if m)
 
@@ -284,6 +305,7 @@ class Poly:
                 b[monomial] = c
         return Poly(a), Poly(b)
 
+    @memoised
     def renamed(self, old: str, new: str) -> Poly:
         """Rename a free variable. Sums that bind the new name get another index first."""
 

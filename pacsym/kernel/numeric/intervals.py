@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flint import arb, fmpq, fmpz
 
 from pacsym.kernel import limits
-from pacsym.kernel.caching import memoised
+from pacsym.kernel.caching import cached_property, memoised
 from pacsym.kernel.errors import Undecided
 from pacsym.kernel.language.functions import RECORDS
 from pacsym.kernel.language.parser import parse_term
@@ -23,13 +23,23 @@ _SIGN_SETS = {
 }
 
 
-class Interval(NamedTuple):
-    """None is an infinite end."""
-
+class _Ends(NamedTuple):
     low: fmpq | None = None
     high: fmpq | None = None
     low_open: bool = True
     high_open: bool = True
+
+
+class Interval(_Ends):
+    """None is an infinite end. The same few intervals meet all the time, so results are kept."""
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        ends = (None if end is None else (end.p, end.q) for end in (self.low, self.high))
+        return hash((*ends, self.low_open, self.high_open))  # a rational's own hash is slow
 
     @staticmethod
     def point(value: fmpq) -> Interval:
@@ -42,7 +52,7 @@ class Interval(NamedTuple):
         with numbers.precision(limits.INTERVAL_BITS):
             return _from(arb(value).lower()).meet(_from((-arb(value)).lower()).negated())
 
-    @property
+    @cached_property
     def is_empty(self) -> bool:
         if self.low is None or self.high is None:
             return False
@@ -50,7 +60,7 @@ class Interval(NamedTuple):
             self.low > self.high or (self.low == self.high and (self.low_open or self.high_open))
         )
 
-    @property
+    @cached_property
     def signs(self) -> frozenset[int]:
         """Every sign that a point of the interval has."""
         below, above = self.low is None or self.low < 0, self.high is None or self.high > 0
@@ -58,6 +68,7 @@ class Interval(NamedTuple):
         from_above = above or (self.high == 0 and not self.high_open)
         return _SIGN_SETS[below, from_below and from_above, above]
 
+    @memoised
     def meet(self, other: Interval) -> Interval:
         if other is REALS:
             return self
@@ -76,6 +87,7 @@ class Interval(NamedTuple):
         b = other if (self.high, self.high_open) == (inner.high, inner.high_open) else self
         return Interval(a.low, b.high, a.low_open, b.high_open)
 
+    @memoised
     def negated(self) -> Interval:
         return self.scaled(fmpq(-1))
 
@@ -95,6 +107,7 @@ class Interval(NamedTuple):
             self.high_open or other.high_open,
         )
 
+    @memoised
     def times(self, other: Interval) -> Interval:
         if self.low is None or self.low < 0:
             below = self.meet(NONPOSITIVE).negated().times(other).negated()
@@ -131,8 +144,8 @@ class Interval(NamedTuple):
         low, high, low_open, high_open = positive = self.meet(POSITIVE)
         if positive.is_empty:
             return REALS
-        inverse = Interval(1 / high if high else fmpq(0), 1 / low if low else None)
-        return inverse._replace(low_open=high_open, high_open=low_open).power(-q)
+        least, most = 1 / high if high else fmpq(0), 1 / low if low else None
+        return Interval(least, most, high_open, low_open).power(-q)
 
     def image(self, op: str, *args: fmpq) -> Interval:
         """The image under a function that increases strictly on the whole of this interval."""
@@ -145,6 +158,7 @@ class Interval(NamedTuple):
             low.low, high.high, low.low_open or self.low_open, high.high_open or self.high_open
         )
 
+    @memoised
     def integers(self) -> Interval:
         """The least interval that holds the same integers."""
         low, high = self.low, self.high

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pacsym.checking.evidence import judge_point
 from pacsym.checking.replaying import replayed
@@ -21,7 +21,8 @@ GLANCE, SEARCH, DEEP_SEARCH = 0.006, 0.15, 1.0
 QUICK_PROOF, PROOF, LONG_PROOF = 0.08, 0.4, 1.0
 
 _NO_EXAMPLE = "no point was found where the givens hold, so they may contradict each other"
-_Find = Callable[[Statement, float], dict[str, Term] | None]
+_Found = TypeVar("_Found")
+_Find = Callable[[Statement, float], _Found]
 
 
 class Stages:
@@ -55,7 +56,7 @@ class Stages:
             if proof * effort > tried:
                 yield self.prove(tried := proof * effort)
 
-    def search(self, find: _Find, effort: float) -> Result | None:
+    def search(self, find: _Find[dict[str, Term] | None], effort: float) -> Result | None:
         point = self._find(find, effort)
         return None if point is None else judge_point(self.statement, point)
 
@@ -70,7 +71,7 @@ class Stages:
     def has_example(self) -> bool:
         efforts = (GLANCE, SEARCH * self.effort)
         return not self.statement.given or any(
-            self._find(refute.find_example, effort) is not None for effort in efforts
+            self._find(refute.has_example, effort) for effort in efforts
         )
 
     def unknown(self) -> Result:
@@ -88,7 +89,7 @@ class Stages:
 
         return self._replay(self.statement, with_claim(absurd.certificate, self.statement.claim))
 
-    def _find(self, find: _Find, effort: float) -> dict[str, Term] | None:
+    def _find(self, find: _Find[_Found], effort: float) -> _Found | None:
         try:
             return find(self.statement, effort)
         except MemoryError:

@@ -58,7 +58,7 @@ def test_a_true_claim_under_contradictory_givens_is_vacuous():
 
 
 def test_a_proof_without_an_example_says_so(monkeypatch):
-    monkeypatch.setattr(stages.refute, "find_example", lambda *_: None)
+    monkeypatch.setattr(stages.refute, "has_example", lambda *_: False)
     verdict = decide(read_statement("x^2 >= 0", "x > 1"), effort=0.02)
     assert verdict
     assert "no point was found where the givens hold" in verdict.reason

@@ -115,7 +115,7 @@ class ScalarMender(Mender):
         return good
 
     def has_example(self, statement: Statement) -> bool:
-        return refute.find_example(statement, GLANCE / 2) is not None
+        return refute.has_example(statement, GLANCE / 2)
 
     def has_counterexample(self, statement: Statement) -> bool:
         recent = [*self.failures[:0:-1][:_POINTS_KEPT], self.point]

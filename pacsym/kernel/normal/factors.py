@@ -41,20 +41,30 @@ def is_zero(poly: Poly) -> bool:
 
 
 def _common_factor(poly: Poly) -> Monomial:
-    rows = [dict(monomial) for monomial in poly.terms]
-    atoms = sorted({atom for row in rows for atom in row})
-    lowest = ((atom, min(row.get(atom, 0) for row in rows)) for atom in atoms)
-    return tuple((atom, q) for atom, q in lowest if q)
+    lowest = {
+        atom: min(own) if len(own) == len(poly.terms) else min(0, *own)
+        for atom, own in _exponents(poly).items()
+    }
+    return tuple(sorted((atom, q) for atom, q in lowest.items() if q))
+
+
+def _exponents(poly: Poly) -> dict[Atom, list[Exponent]]:
+    found: dict[Atom, list[Exponent]] = {}
+    for monomial in poly.terms:
+        for atom, q in monomial:
+            found.setdefault(atom, []).append(q)
+    return found
 
 
 def _irreducibles(poly: Poly) -> list[tuple[Poly, int]]:
     """The factors of a primitive Poly whose exponents are all positive."""
     if len(poly.terms) == 1:
         return []
-    roots: dict[Atom, int] = {}
-    for monomial in poly.terms:
-        for atom, q in monomial:
-            roots[atom] = lcm(roots.get(atom, 1), q.denominator)
+    exponents = _exponents(poly)
+    # Where it is x*m + rest with no other x, a factor would divide the monomial m, and the rest.
+    if any(len(own) == 1 == own[0].numerator for own in exponents.values()):
+        return [(poly, 1)]
+    roots = {atom: lcm(*(q.denominator for q in own)) for atom, own in exponents.items()}
     atoms = sorted(roots)
     powers = {
         tuple(int(row.get(atom, 0) * roots[atom]) for atom in atoms): c
@@ -82,10 +92,15 @@ def _irreducibles(poly: Poly) -> list[tuple[Poly, int]]:
     return found if product == poly else [(poly, 1)]
 
 
-def primes(value: fmpq) -> list[tuple[Poly, Exponent]]:
+def primes(value: fmpq) -> Factors:
     """A positive rational as a product of powers of integers, prime unless they are very large."""
+    return _primes(value.p, value.q)
+
+
+@memoised
+def _primes(top: fmpz, bottom: fmpz) -> Factors:
     found = []
-    for whole, direction in ((value.p, 1), (value.q, -1)):
+    for whole, direction in ((top, 1), (bottom, -1)):
         for small in range(2, 1000 if whole.bit_length() > 64 else 0):
             count = 0
             while whole % small == 0:
@@ -93,4 +108,4 @@ def primes(value: fmpq) -> list[tuple[Poly, Exponent]]:
             found += [(small, count * direction)] if count else []
         rest = fmpz(whole).factor() if whole.bit_length() <= 64 else [(whole, 1)]
         found += [(prime, count * direction) for prime, count in rest]
-    return [(Poly.number(prime), int(count)) for prime, count in found]
+    return tuple((Poly.number(prime), int(count)) for prime, count in found)

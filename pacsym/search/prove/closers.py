@@ -42,9 +42,18 @@ def _is_bounded(goal: Goal, scene: Scene) -> bool:
     return all(None not in box[:2] for box in ranges)
 
 
-def _has_radicals(goal: Goal, scene: Scene) -> bool:
+def _radicals(goal: Goal) -> int:
     is_algebraic = all(atom.kind in ("var", "base") for atom, _, _ in goal.poly.parts)
-    return is_algebraic and any(u.names and not u.atom for u in unknowns(goal.poly))
+    return is_algebraic * sum(bool(u.names) and not u.atom for u in unknowns(goal.poly))
+
+
+def _has_several_radicals(goal: Goal, scene: Scene) -> bool:
+    return _radicals(goal) > 2
+
+
+def _has_few_radicals(goal: Goal, scene: Scene) -> bool:
+    """Squaring can remove so few, and has its chance first."""
+    return 0 < _radicals(goal) <= 2
 
 
 @dataclass(frozen=True)
@@ -70,8 +79,9 @@ CLOSERS = (
     Closer(90, 150, _may_be_products, "polynomial.products:by_products"),
     Closer(150, 2_500, _is_bounded, "analytic.taylor:by_taylor"),
     Closer(300, 8_000, _may_be_algebraic, "polynomial.cutting:by_cutting"),
-    Closer(400, 6_000, _has_radicals, "polynomial.radicals:by_means"),
+    Closer(400, 6_000, _has_several_radicals, "polynomial.radicals:by_means"),
     Closer(600, 900, _may_be_products, "polynomial.products:by_longer_products"),
     Closer(700, 8_000, _is_bounded, "analytic.boxes:by_boxes"),
     Closer(900, 4_000, _may_be_algebraic, "polynomial.squares:by_squares"),
+    Closer(1_300, 6_000, _has_few_radicals, "polynomial.radicals:by_means"),
 )

@@ -6,7 +6,7 @@ move, does one piece of work where it ends, and revises the estimates on the way
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from math import inf, log2
@@ -26,6 +26,8 @@ _CIRCULAR = 100
 _HEAD_START = 1_500
 # The cost of a closer's move, and the steps that its success grants for what it leaves.
 _CLOSING, _SIDE_GOALS = -15, 20
+# While moves have brought a goal's estimate down by so much, its closers wait so many steps more.
+_GAIN, _MORE_PATIENCE = 0.5, 300
 # The weights of the estimate. A move of cost 1 is the unit.
 _PER_SIDE_GOAL = 0.1
 _PER_DOUBLED_VISITS = 0.5
@@ -190,7 +192,11 @@ class Engine:
         if node.closed == len(CLOSERS) or node.goal.sign not in (">", ">="):
             return False
         patience = CLOSERS[node.closed].patience
-        if node.spent >= patience and self._closing < _HEAD_START + self._moving:
+        is_gaining = node.estimate < node.difficulty - _GAIN
+        if (
+            node.spent >= patience + is_gaining * _MORE_PATIENCE
+            and self._closing < _HEAD_START + self._moving
+        ):
             return True
         is_stuck = node.asked == len(TACTICS) and self._best(node)[0] == inf
         return is_stuck and (node.closed < 2 or depth < 2) and self.steps_left > patience
@@ -237,10 +243,17 @@ class Engine:
 
     def _build(self, node: Node, option: Option) -> None:
         """Apply the move, and drop it if it fails, leads to a false goal or repeats another."""
-        self.steps_left -= 4 + len(node.goal.poly.text) // 30
         children: list[Node] = []
         try:
             plan = option.move[1]()
+        except (Rejected, Undecided):
+            plan = None
+        if isinstance(plan, Iterator):
+            place = node.options.index(option)
+            node.options[place : place + 1] = self._moves(node, plan)
+            return
+        self.steps_left -= 4 + len(node.goal.poly.text) // 30
+        try:
             for goal in reversed(list(plan.leaves()) if plan else ()):
                 children.insert(0, self.node(goal, node.scene))
                 if children[0].estimate == inf or children[0].is_active:

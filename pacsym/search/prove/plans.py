@@ -118,5 +118,5 @@ def _compact(poly: Poly) -> str:
 
 Build = Callable[[Goal], Plan | None]
 # A cost, and the way to build the plan. It is built only when the search can afford it, and may
-# then turn out not to apply.
-Move = tuple[int, Callable[[], Plan | None]]
+# then turn out not to apply. Moves that are dear to find wait likewise, behind their least cost.
+Move = tuple[int, Callable[[], "Plan | Iterator[Move] | None"]]

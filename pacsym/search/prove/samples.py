@@ -6,8 +6,9 @@ columns of normal forms, where the kernel's takes one point and the term as type
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import repeat
 from operator import add, mul, sub
 from random import Random
 
@@ -33,6 +34,7 @@ class Cloud:
         self._atoms: dict[Atom, Column] = {}
         self._polys: dict[Poly, Column] = {}
         self._signs: dict[Poly, set[int]] = {}
+        self._places: dict[Fact, list[int]] = {}
 
     def with_column(self, name: str, column: Column) -> Cloud:
         cloud = Cloud({**self.columns, name: column}, self.size)
@@ -59,14 +61,17 @@ class Cloud:
         return Cloud(columns, self.size + other.size)
 
     def satisfying(self, facts: list[Fact]) -> Cloud:
-        kept = list(range(self.size))
-        for poly, sign in facts:
-            values = self.values(poly)
+        return self.only(sorted(set(range(self.size)).intersection(*map(self._where, facts))))
+
+    def _where(self, fact: Fact) -> list[int]:
+        if fact not in self._places:
+            values, sign = enumerate(self.values(fact[0])), fact[1]
             if sign == ">=":
-                kept = [i for i in kept if values[i].is_finite() and not values[i] < 0]
+                found = [i for i, v in values if not v < _NOUGHT and v.is_finite()]
             else:
-                kept = [i for i in kept if values[i] > 0 or (sign == "!=" and values[i] < 0)]
-        return self.only(kept)
+                found = [i for i, v in values if v > _NOUGHT or (sign == "!=" and v < _NOUGHT)]
+            self._places[fact] = found
+        return self._places[fact]
 
     def signs(self, poly: Poly) -> set[int]:
         """The signs seen. 0 stands for a value too small to tell."""
@@ -90,13 +95,18 @@ class Cloud:
 
     def values(self, poly: Poly) -> Column:
         if poly not in self._polys:
-            total = [arb(poly.constant)] * self.size
+            total: Iterable[arb] | None = None
             for monomial, c in poly.terms.items():
-                if monomial:
-                    column = self._monomial(monomial)
-                    scaled = column if abs(c) == 1 else map(arb(abs(c)).__mul__, column)
-                    total = list(map(add if c > 0 else sub, total, scaled))
-            self._polys[poly] = total
+                column: Iterable[arb] = self._monomial(monomial) if monomial else ()
+                if total is not None and c == -1:
+                    total = list(map(sub, total, column))
+                    continue
+                if not monomial:
+                    column = [arb(c)] * self.size
+                elif c != 1:
+                    column = map(mul, repeat(arb(c)), column)
+                total = column if total is None else list(map(add, total, column))
+            self._polys[poly] = [_NOUGHT] * self.size if total is None else list(total)
         return self._polys[poly]
 
     def _monomial(self, monomial: Monomial) -> Column:
@@ -107,8 +117,7 @@ class Cloud:
             elif q == 1:
                 column = self._atom(atom)
             else:
-                power = q if isinstance(q, int) else arb(rational(q))
-                column = [v**power for v in self._atom(atom)]
+                column = list(map(pow, self._atom(atom), repeat(arb(rational(q)))))
             self._monomials[monomial] = column
         return self._monomials[monomial]
 
@@ -214,9 +223,16 @@ def _drawing_order(context: Context, facts: list[Fact]) -> list[tuple[str, list[
             size,
         ), limits
 
+    def tangles(name: str) -> int:
+        return sum(name in atom.names for poly in pending for atom, _, _ in poly.parts)
+
     while names:
         free = [name for name in names if not any(name in poly.names for poly in pending)]
-        options = {name: bounds(name) for name in free[:1] or names}
+        options = {}
+        for name in free[:1] or sorted(names, key=tangles):
+            options[name] = bounds(name)
+            if options[name][0][:2] == (0, False):
+                break
         name = min(options, key=lambda name: options[name][0])
         order.append((name, options[name][1]))
         names.remove(name)

@@ -16,13 +16,13 @@ def nonnegative_solution(rows: list[list[fmpq]], targets: list[fmpq]) -> list[fm
     table = fmpq_mat([*table.tolist(), (fmpq_mat(1, height, [1] * height) * table).entries()])
     basis, greedy = list(range(width, width + height)), _GREEDY_PIVOTS * height * (width > 40)
     while table[height, width]:
-        useful = [(table[height, j], j) for j in range(width) if table[height, j] > 0]
+        useful = [(c, j) for j in range(width) if (c := table[height, j]) and c.p > 0]
         if not useful:
             return None
         entering = (max(useful) if (greedy := greedy - 1) > 0 else useful[0])[1]
         column = [table[i, entering] for i in range(height + 1)]
         _, _, leaving = min(
-            (table[i, width] / column[i], basis[i], i) for i in range(height) if column[i] > 0
+            (table[i, width] / c, basis[i], i) for i, c in enumerate(column[:-1]) if c and c.p > 0
         )
         pivot = [table[leaving, j] / column[leaving] for j in range(width + 1)]
         column[leaving] -= 1

@@ -20,7 +20,7 @@ from pacsym.search.refute.hunt import Hunt
 from pacsym.search.refute.region import Region
 from pacsym.search.refute.target import Target
 
-__all__ = ["FALSE", "find_counterexample", "find_example", "find_undefined"]
+__all__ = ["FALSE", "find_counterexample", "find_example", "find_undefined", "has_example"]
 
 FALSE = Formula((number(1), number(0)), ("<=",))
 
@@ -49,8 +49,18 @@ def find_example(statement: Statement, effort: float = 1.0) -> dict[str, Term] |
     return find_counterexample(replace(statement, claim=FALSE), effort)
 
 
+def has_example(statement: Statement, effort: float = 1.0) -> bool:
+    """As `find_example`, for whoever will not show the point, so that any will do."""
+    givens = replace(statement, claim=FALSE)
+    return _search(givens, FALSE.relations, "false", effort, is_shown=False) is not None
+
+
 def _search(
-    statement: Statement, relations: Sequence[Relation], wanted: Finding, effort: float
+    statement: Statement,
+    relations: Sequence[Relation],
+    wanted: Finding,
+    effort: float,
+    is_shown: bool = True,
 ) -> dict[str, Term] | None:
     if not (names := statement.variables):
         return {} if judge(statement, {}) == wanted else None
@@ -66,7 +76,7 @@ def _search(
             with suppress(Exhausted):
                 target = Target(statement, region, relation, wanted)
                 # Seeding by the budget keeps a longer search from repeating a shorter one.
-                if (point := Hunt(target, seed=steps).run()) is not None:
+                if (point := Hunt(target, steps, is_shown).run()) is not None:
                     return point
     angles = islice(angle_points(statement), steps // _STEPS_PER_ANGLE)
     return next((point for point in angles if judge(statement, point) == wanted), None)

@@ -15,7 +15,7 @@ from pacsym.search.refute.domain import own_conditions
 from pacsym.search.refute.estimate import Estimate, Exhausted
 from pacsym.search.refute.minimise import Score, nelder_mead, scan
 from pacsym.search.refute.region import Axis, Chart, Choice
-from pacsym.search.refute.simplest import simplest
+from pacsym.search.refute.simplest import as_it_is, simplest
 from pacsym.search.refute.target import Target
 
 _Choices = dict[str, Choice]
@@ -35,7 +35,8 @@ _SECOND_THOUGHTS = 100_000
 
 
 class Hunt:
-    def __init__(self, target: Target, seed: int) -> None:
+    def __init__(self, target: Target, seed: int, is_shown: bool = True) -> None:
+        self.is_shown = is_shown
         self.target, self.region = target, target.region
         self.random = random.Random(seed)
         self.by_logs = False
@@ -101,7 +102,8 @@ class Hunt:
         budget = self.region.budget
         left, budget.left = budget.left, _ROUNDING_STEPS
         try:
-            point = simplest(self.target, chart, choices)
+            point = None if self.is_shown else as_it_is(self.target, chart.point(choices))
+            point = point or simplest(self.target, chart, choices)
         except Exhausted:
             point = None
         spent, budget.left = _ROUNDING_STEPS - budget.left, left
@@ -109,7 +111,9 @@ class Hunt:
             if self.best is None:
                 budget.left, spent = _SECOND_THOUGHTS, 0
             self.best = min(self.best or point, point, key=_complexity)
-            if _complexity(self.best) <= _PLAIN_PER_VARIABLE * (len(point) + 1):
+            if not self.is_shown or _complexity(self.best) <= _PLAIN_PER_VARIABLE * (
+                len(point) + 1
+            ):
                 raise Exhausted
         budget.spend(spent)
 

@@ -35,6 +35,19 @@ def simplest(target: Target, chart: Chart, choices: dict[str, Choice]) -> dict[s
     return None
 
 
+def as_it_is(target: Target, sample: Sample) -> dict[str, Term] | None:
+    """The sample with no rounding, if the kernel confirms it."""
+    point: dict[str, Term] = {}
+    for name, value in sample.values.items():
+        if name in sample.terms:
+            point[name] = substitute(sample.terms[name], point)
+        elif 1e-30 < abs(near := float(value)) < 1e30 or value.is_zero():
+            point[name] = number(Fraction(near))
+        else:
+            return None
+    return point if target.confirm(point) else None
+
+
 class _Rounding:
     def __init__(self, target: Target, chart: Chart, ties: bool) -> None:
         self.target, self.chart, self.ties = target, chart, ties

@@ -12,6 +12,7 @@ from math import prod
 
 from flint import fmpq
 
+from pacsym.kernel.caching import memoised
 from pacsym.kernel.normal.context import Fact
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import ONE, ZERO, Monomial, Poly
@@ -43,7 +44,9 @@ def by_products(goal: Goal, scene: Scene, budget: Budget, count: int = 2) -> Pla
     kept = _cancellable(list(columns))
     monomials = list(dict.fromkeys(m for poly in kept for m in poly.terms))
     cost = len(kept) * len(monomials) ** 2 / 1_000
-    if not kept or len(kept) * len(monomials) > _LARGEST_TABLE or cost > budget.left:
+    if not any(columns[poly].is_strict for poly in kept):
+        return None
+    if len(kept) * len(monomials) > _LARGEST_TABLE or cost > budget.left:
         return None
     budget.left -= cost
     rows = [[poly.terms.get(m, 0) for poly in kept] for m in monomials]
@@ -92,13 +95,16 @@ def _products(facts: list[Fact], count: int) -> Iterator[Summand]:
 def _cancellable(columns: list[Poly]) -> list[Poly]:
     """Without the columns that have a monomial which no other column can cancel."""
     while True:
-        signs: set[tuple[Monomial, bool]] = {
-            (m, c > 0) for poly in columns for m, c in poly.terms.items()
-        }
-        kept = [p for p in columns if all((m, c < 0) in signs for m, c in p.terms.items())]
+        present = frozenset().union(*(_signed(poly, 1) for poly in columns))
+        kept = [poly for poly in columns if _signed(poly, -1) <= present]
         if len(kept) == len(columns):
             return kept
         columns = kept
+
+
+@memoised
+def _signed(poly: Poly, side: int) -> frozenset[tuple[Monomial, bool]]:
+    return frozenset((monomial, c.p * side > 0) for monomial, c in poly.terms.items())
 
 
 def _contradiction(goal: Goal, denial: Fact, used: list[Summand]) -> Plan | None:

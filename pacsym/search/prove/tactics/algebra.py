@@ -36,10 +36,8 @@ def common_factors(goal: Goal, scene: Scene) -> Iterator[Move]:
 def numerator_only(goal: Goal, scene: Scene) -> Iterator[Move]:
     factors = factor(goal.poly)[1]
     if len(factors) > 1 or any(q != 1 for _, q in factors):
-        yield (
-            1 if atoms(goal.poly, "sum") else -2,
-            partial(_factored, goal, scene, only_evident=True),
-        )
+        can_wait = atoms(goal.poly, "sum") or any(two_products(goal, scene))
+        yield 1 if can_wait else -2, partial(_factored, goal, scene, only_evident=True)
         yield 1, partial(_factored, goal, scene, only_evident=False)
         mixed = [f for f, q in factors if q % 2 == 1 and not scene.cloud.side(f)]
         for f in sorted(mixed, key=lambda f: len(f.text))[:2]:
@@ -199,6 +197,15 @@ def radicals(goal: Goal, scene: Scene) -> Iterator[Move]:
         yield cost, partial(Plan, goal, "power", term=larger, degree=degree)
         if not scene.cloud.side(smaller := larger - goal.poly):
             yield cost + 1, partial(Plan, goal, "cases", term=smaller)
+
+
+def powers_apart(goal: Goal, scene: Scene) -> Iterator[Move]:
+    """Where no exponential seems to have a negative coefficient, each is a goal by itself."""
+    groups = grouped(goal.poly, lambda atom, _: atom.kind == "exp" and bool(atom.names))
+    if 1 < len(groups) <= 4 and all(scene.cloud.signs(c) - {0} == {1} for c in groups.values()):
+        key, scale = groups.popitem()
+        strict = goal.sign == ">" and scene.cloud.signs(scale) == {1}
+        yield -2, partial(Plan, goal, "add", term=unit(key) * scale, strict=strict)
 
 
 def weaken(goal: Goal, scene: Scene) -> Iterator[Move]:

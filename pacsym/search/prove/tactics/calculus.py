@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations
 
@@ -17,6 +17,7 @@ from pacsym.search.prove.scene import Scene
 from pacsym.search.prove.tactics.algebra import has_denominator
 from pacsym.search.prove.tactics.slopes import (
     Form,
+    best_form,
     forms,
     from_limit,
     from_start,
@@ -24,15 +25,19 @@ from pacsym.search.prove.tactics.slopes import (
     value_at,
 )
 
+# The moves for one form of the goal in one variable, from some cost up.
+_InForm = Callable[[Goal, Scene, str, Form, int], Iterator[Move]]
+
 
 def _variables(goal: Goal, scene: Scene) -> list[str]:
-    """Those to differentiate in. A lone one between numbers is left to `one_variable`."""
+    """The least entangled first. A lone one between numbers is left to `one_variable`."""
     names = sorted(goal.poly.names)
     if len(names) == 1 and not any(
         bound.value.names for side in (1, -1) for bound in scene.bounds(names[0], side)
     ):
         return []
-    return [name for name in names if is_smooth(goal.poly, name)]
+    smooth = (name for name in names if is_smooth(goal.poly, name))
+    return sorted(smooth, key=lambda name: sum(name in a.names for a, _, _ in goal.poly.parts))
 
 
 def _ends(scene: Scene, name: str, side: int) -> list[list[Poly]]:
@@ -52,61 +57,76 @@ def _strictness(goal: Goal, at_start: set[int]) -> list[bool]:
     return [True] if 1 not in at_start else [True, False] if 0 in at_start else [False, True]
 
 
-def monotone(goal: Goal, scene: Scene) -> Iterator[Move]:
-    build: Build
-    penalty = 2 * has_denominator(goal.poly)
+def _each_form(goal: Goal, scene: Scene, moves: _InForm) -> Iterator[Move]:
+    def in_variable(name: str) -> Iterator[Move]:
+        yield from moves(goal, scene, name, best_form(goal, scene, name), cost)
+        yield cost + 1, partial(in_others, name)
+
+    def in_others(name: str) -> Iterator[Move]:
+        for form in forms(goal, scene, name)[1:3]:
+            yield from moves(goal, scene, name, form, cost + 1)
+
+    cost = 1 + 2 * has_denominator(goal.poly)
     for name in _variables(goal, scene):
-        for rank, form in enumerate(forms(goal, scene, name)[:3]):
-            if not (side := scene.cloud.side(form.slope)):
+        yield cost, partial(in_variable, name)
+
+
+def monotone(goal: Goal, scene: Scene) -> Iterator[Move]:
+    return _each_form(goal, scene, _monotone)
+
+
+def _monotone(goal: Goal, scene: Scene, name: str, form: Form, cost: int) -> Iterator[Move]:
+    build: Build
+    if not (side := scene.cloud.side(form.slope)):
+        return
+    cost += not goal.context.knows(form.slope * side, ">=")
+    starts: list[Poly | None] = [bound.value for bound in scene.bounds(name, side)]
+    for start in starts or [None]:
+        at_start = set() if start is None else _signs_at(scene, form.poly, name, start)
+        if -1 in at_start:
+            continue
+        for extra, strict in enumerate(_strictness(goal, at_start)):
+            if start is None or value_at(goal, form.poly, name, start) is None:
+                build = partial(from_limit, name=name, start=start, side=side, strict=strict)
+                yield cost + 2 + extra, partial(in_form, goal, form, build)
                 continue
-            evident = goal.context.knows(form.slope * side, ">=")
-            cost = (1 if evident else 2) + min(rank, 1) + penalty
-            starts: list[Poly | None] = [bound.value for bound in scene.bounds(name, side)]
-            for start in starts or [None]:
-                at_start = set() if start is None else _signs_at(scene, form.poly, name, start)
-                if -1 in at_start:
-                    continue
-                for extra, strict in enumerate(_strictness(goal, at_start)):
-                    if start is None or value_at(goal, form.poly, name, start) is None:
-                        build = partial(
-                            from_limit, name=name, start=start, side=side, strict=strict
-                        )
-                        yield cost + 2 + extra, partial(in_form, goal, form, build)
-                        continue
-                    for wider, ends in enumerate(_ends(scene, name, side)):
-                        build = partial(
-                            from_start, name=name, start=start, ends=ends, side=side, strict=strict
-                        )
-                        yield cost + extra + 2 * wider, partial(in_form, goal, form, build)
+            for wider, ends in enumerate(_ends(scene, name, side)):
+                build = partial(
+                    from_start, name=name, start=start, ends=ends, side=side, strict=strict
+                )
+                yield cost + extra + 2 * wider, partial(in_form, goal, form, build)
 
 
 def turning(goal: Goal, scene: Scene) -> Iterator[Move]:
     """A slope of either sign: a minimum inside, or a concave goal."""
-    penalty = 2 * has_denominator(goal.poly)
-    for name in _variables(goal, scene):
-        x = Poly.variable(name)
-        for rank, form in enumerate(forms(goal, scene, name)[:3]):
-            cost = 1 + min(rank, 1) + penalty
-            rising = scene.cloud.side(form.slope)
-            if not rising and not scene.cloud.refutes(-derivative(form.slope, name), ">="):
-                for low in scene.bounds(name, 1)[:2]:
-                    for high in scene.bounds(name, -1)[:2]:
-                        build = partial(
-                            Plan, rule="concave", name=name, start=low.value, end=high.value
-                        )
-                        yield cost, partial(in_form, goal, form, build)
-            known = [bound.value for bound in scene.bounds(name, rising)] if rising else []
-            for point in _turning_points(goal, scene, form, name):
-                at_point = _signs_at(scene, form.poly, name, point)
-                for condition in _open_conditions(scene, point)[:1]:
-                    yield cost + 1, partial(Plan, goal, "cases", term=condition)
-                if point in known or not at_point:
-                    continue
-                if -1 not in at_point and not scene.cloud.refutes(form.slope * (x - point), ">="):
-                    build = partial(_from_minimum, scene=scene, name=name, point=point)
-                    yield cost + 2 * abs(rising), partial(in_form, goal, form, build)
-                if not scene.cloud.side(x - point) and (at_point == {0} or len(point.text) < 30):
-                    yield cost + 2, partial(Plan, goal, "cases", term=x - point)
+    return _each_form(goal, scene, _turning_later)
+
+
+def _turning_later(goal: Goal, scene: Scene, name: str, form: Form, cost: int) -> Iterator[Move]:
+    """Where the slope seems to keep its sign, a turning point is seldom of use."""
+    wait = 2 * abs(scene.cloud.side(form.slope))
+    yield cost + wait, partial(_turning, goal, scene, name, form, cost)
+
+
+def _turning(goal: Goal, scene: Scene, name: str, form: Form, cost: int) -> Iterator[Move]:
+    x, rising = Poly.variable(name), scene.cloud.side(form.slope)
+    if not rising and not scene.cloud.refutes(-derivative(form.slope, name), ">="):
+        for low in scene.bounds(name, 1)[:2]:
+            for high in scene.bounds(name, -1)[:2]:
+                build = partial(Plan, rule="concave", name=name, start=low.value, end=high.value)
+                yield cost, partial(in_form, goal, form, build)
+    known = [bound.value for bound in scene.bounds(name, rising)] if rising else []
+    for point in _turning_points(goal, scene, form, name):
+        at_point = _signs_at(scene, form.poly, name, point)
+        for condition in _open_conditions(scene, point)[:1]:
+            yield cost + 1, partial(Plan, goal, "cases", term=condition)
+        if point in known or not at_point:
+            continue
+        if -1 not in at_point and not scene.cloud.refutes(form.slope * (x - point), ">="):
+            build = partial(_from_minimum, scene=scene, name=name, point=point)
+            yield cost + 2 * abs(rising), partial(in_form, goal, form, build)
+        if not scene.cloud.side(x - point) and (at_point == {0} or len(point.text) < 30):
+            yield cost + 2, partial(Plan, goal, "cases", term=x - point)
 
 
 def _turning_points(goal: Goal, scene: Scene, form: Form, name: str) -> list[Poly]:

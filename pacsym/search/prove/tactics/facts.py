@@ -12,7 +12,15 @@ from pacsym.kernel.normal.factors import is_zero
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import ONE, Atom, Poly
 from pacsym.search.prove.difficulty import complexity
-from pacsym.search.prove.forms import builder, coefficient, outer_powers, quotient, summands, unit
+from pacsym.search.prove.forms import (
+    builder,
+    coefficient,
+    grouped,
+    outer_powers,
+    quotient,
+    summands,
+    unit,
+)
 from pacsym.search.prove.isolate import roots
 from pacsym.search.prove.plans import Move, Plan, is_evident
 from pacsym.search.prove.scene import Scene
@@ -40,7 +48,7 @@ def _combination(goal: Goal, scene: Scene) -> Plan | None:
     for monomial in filter(None, monomials):
         facts += as_facts(unit(monomial), goal.context.range(unit(monomial)))
     columns = [*facts, (ONE, ">"), _opposite((goal.poly, goal.sign))]
-    rows = [[poly.terms.get(m, fmpq(0)) for poly, _ in columns] for m in monomials]
+    rows = [[poly.terms.get(m, 0) for poly, _ in columns] for m in monomials]
     rows.append([fmpq(int(sign == ">")) for _, sign in columns])
     weights = nonnegative_solution(rows, [fmpq(0)] * len(monomials) + [fmpq(1)])
     if weights is None:
@@ -121,6 +129,15 @@ def _subtract(goal: Goal, multiplier: Poly, fact: Poly, strict: bool) -> Plan:
     return Plan(goal, "add", term=multiplier * fact, strict=strict).expand(-2, as_product)
 
 
+def implicit_bounds(goal: Goal, scene: Scene) -> Iterator[Move]:
+    """From x <= f(x) to a closed bound on x: show that the fact fails beyond the bound."""
+    for fact, sign in scene.links[::-1][:6]:
+        for name in sorted(goal.poly.names & fact.names):
+            if _is_linear(goal.poly, name) and _is_implicit(fact, name):
+                yield 2, partial(Plan, goal, "contrapose", term=fact, sign=sign)
+                break
+
+
 def contrapositive(goal: Goal, scene: Scene) -> Iterator[Move]:
     """Swap the goal with a fact that is harder to solve for one of the goal's variables."""
     for fact, sign in scene.links[::-1][:6]:
@@ -143,6 +160,10 @@ def contrapositive(goal: Goal, scene: Scene) -> Iterator[Move]:
             hidden = max(0, round(complexity(goal.poly) - complexity(fact)))
             cost = 4 + hidden if scene.cloud.size else 3
             yield cost, partial(Plan, goal, "contrapose", term=fact, sign=sign)
+
+
+def _is_implicit(poly: Poly, name: str) -> bool:
+    return len(grouped(poly, lambda atom, _: name in atom.names).keys() - {()}) > 1
 
 
 def _is_linear(poly: Poly, name: str) -> bool:

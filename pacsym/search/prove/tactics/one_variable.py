@@ -28,16 +28,20 @@ from pacsym.search.prove.analytic.lines import (
 from pacsym.search.prove.forms import is_smooth
 from pacsym.search.prove.isolate import roots
 from pacsym.search.prove.plans import Build, Move, Plan
+from pacsym.search.prove.samples import Cloud
 from pacsym.search.prove.scene import Scene
 from pacsym.search.prove.tactics.algebra import has_denominator
 from pacsym.search.prove.tactics.slopes import (
     Form,
+    best_form,
     forms,
     from_limit,
     from_start,
     in_form,
     value_at,
 )
+
+_TOUCHING = 1e-12
 
 
 def pieces(goal: Goal, scene: Scene) -> Iterator[Move]:
@@ -59,10 +63,9 @@ def pieces(goal: Goal, scene: Scene) -> Iterator[Move]:
                 ),
             )
         return
-    build: Build
-    penalty = 2 * has_denominator(goal.poly)
-    for rank, form in enumerate(forms(goal, scene, name)[:4]):
-        cost = penalty + min(rank, 2) - (rank == 0)
+
+    def along(form: Form, cost: int) -> Iterator[Move]:
+        build: Build
         side, turns = crossings(form.slope, name, grid)
         if turns:
             bend, bends = crossings(derivative(form.slope, name), name, grid)
@@ -74,7 +77,9 @@ def pieces(goal: Goal, scene: Scene) -> Iterator[Move]:
         elif side:
             start, end = (low, high)[::side]
             at_start = None if start is None else value_at(goal, form.poly, name, start)
-            for strict in (False, True)[: 1 + (goal.sign == ">")]:
+            edge = Cloud({name: [grid[::side][0]]}, 1).values(form.poly)[0]
+            touches = abs(edge) < _TOUCHING if at_start is None else is_zero(at_start)
+            for strict in (touches, not touches) if goal.sign == ">" else (False,):
                 if start is None or at_start is None:
                     build = partial(from_limit, name=name, start=start, side=side, strict=strict)
                 else:
@@ -83,6 +88,16 @@ def pieces(goal: Goal, scene: Scene) -> Iterator[Move]:
                         from_start, name=name, start=start, ends=ends, side=side, strict=strict
                     )
                 yield cost, partial(in_form, goal, form, build)
+
+    def ranked(rank: int, cost: int) -> Iterator[Move]:
+        for form in (
+            forms(goal, scene, name)[rank : rank + 1] if rank else [best_form(goal, scene, name)]
+        ):
+            yield from along(form, cost)
+
+    penalty = 2 * has_denominator(goal.poly)
+    for rank, cost in enumerate((-1, 1, 2, 2)):
+        yield cost + penalty, partial(ranked, rank, cost + penalty)
     middle = grid[len(grid) // 2] if low is not None and high is not None else None
     if middle is not None:
         quarter = Interval.around((grid[-1] - grid[0]).mid() / 8).low
@@ -106,15 +121,21 @@ def _cut(goal: Goal, form: Form, name: str, a: arb, b: arb) -> Plan | None:
         if guess.value is not None or len(guess.text) < 25 or is_zero(value):
             return Plan(goal, "cases", term=x - guess)
     width = Interval.around((b - a).mid()).low or fmpq(1)
-    for _ in range(30):
+    least = Interval.around(Cloud({name: [arb(near)]}, 1).values(form.poly)[0]).low
+    if not least or least < 0:
+        return None
+    free = goal.context.release(name).without(lambda fact: bool(fact.names))
+    for _ in range(20):
         left, right = (
             simplest(near - width, near - width / 4),
             simplest(near + width / 4, near + width),
         )
-        box = goal.context.release(name).assume(x - left, ">=").assume(-x + right, ">=")
-        if box.range(form.poly).signs == {1}:
+        box = free.assume(x - left, ">=").assume(-x + right, ">=")
+        if (found := box.range(form.poly)).signs == {1}:
             return in_form(goal, form, partial(_fenced, left=x - left, right=-x + right))
-        width /= 6
+        # An enclosure shrinks about as fast as its interval.
+        excess = (least - found.low) / least if found.low is not None else 0
+        width /= max(6, min(int(excess), 10**4))
     return None
 
 

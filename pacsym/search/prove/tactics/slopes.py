@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pacsym.kernel.caching import memoised
 from pacsym.kernel.normal.calculus import derivative
+from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.normaliser import Goal, Normaliser
 from pacsym.kernel.normal.poly import ONE, Atom, Poly, fresh
 from pacsym.search.prove.forms import atoms, coefficient, numerator, outer_powers, quotient, unit
@@ -24,6 +25,18 @@ class Form(NamedTuple):
     slope: Poly
     # How much is left to do after differentiating: transcendental atoms, terms, characters.
     weight: tuple[int, int, int]
+
+
+def best_form(goal: Goal, scene: Scene, name: str) -> Form:
+    """The first of `forms`, without the others if the goal's own slope has an evident sign."""
+    slope = derivative(goal.poly, name)
+    if len(scene.cloud.signs(slope) - {0}) < 2 and _is_settled(goal.context, slope):
+        return Form(ONE, goal.poly, slope, (0, 0, 0))
+    return forms(goal, scene, name)[0]
+
+
+def _is_settled(context: Context, slope: Poly) -> bool:
+    return len(context.signs(slope) - {0}) < 2
 
 
 @memoised
@@ -49,8 +62,7 @@ def forms(goal: Goal, scene: Scene, name: str) -> list[Form]:
         core = numerator(context, slope)
         hard = [atom for atom in atoms(core, "log", "exp", "base") if name in atom.names]
         size = sum(name in unit(monomial).names for monomial in core.terms)
-        is_settled = len(context.signs(slope) - {0}) < 2
-        weight = (0, 0, 0) if is_settled else (len(hard), size, len(core.text))
+        weight = (0, 0, 0) if _is_settled(context, slope) else (len(hard), size, len(core.text))
         found.setdefault(core.primitive[1], Form(divisor, poly, slope, weight))
     return sorted(found.values(), key=lambda form: form.weight)
 

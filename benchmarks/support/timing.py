@@ -54,7 +54,7 @@ def _serve(timeout, library):
     signal.signal(signal.SIGPROF, _stop)
     for line in sys.stdin:
         start = time.process_time()
-        signal.setitimer(signal.ITIMER_PROF, timeout)
+        signal.setitimer(signal.ITIMER_PROF, timeout, 0.1)  # a finaliser may swallow one
         try:
             status = decide(read_record(json.loads(line)), library=library).status
         except _OutOfTime:

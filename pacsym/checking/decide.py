@@ -8,14 +8,16 @@ from __future__ import annotations
 
 import time
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pacsym.checking.replaying import replayed
 from pacsym.checking.result import Result
-from pacsym.checking.verdict import Verdict
 from pacsym.kernel.language.terms import App, Statement, has_order, is_scalar, subterms
 from pacsym.search.hints import Hints
 from pacsym.syntax.lookalikes import doubt
+
+if TYPE_CHECKING:
+    from pacsym.checking.verdict import Verdict
 
 _NO_HINTS = Hints()
 
@@ -24,6 +26,15 @@ def decide(
     statement: Statement, hints: Hints = _NO_HINTS, *, effort: float = 1.0, library: bool = True
 ) -> Verdict:
     """Prove or refute. `effort` scales the budgets: 1.0 is a few seconds at most."""
+    from pacsym.checking.verdict import Verdict
+
+    return Verdict.of(result_of(statement, hints, effort, library))
+
+
+def result_of(
+    statement: Statement, hints: Hints, effort: float = 1.0, library: bool = True
+) -> Result:
+    """As `decide`, in plain data, so that a worker need not load what shows a verdict."""
     start = time.perf_counter()
     if is_scalar(statement) and not hints.are_scalar:
         result = _with_wide_hints(statement, hints, effort, library)
@@ -43,7 +54,7 @@ def decide(
         result = WideStages(statement, hints, effort).run()
     if result.has_counterexample and (reason := doubt(statement)):
         result = Result("unknown", statement, reason)
-    return replace(Verdict.of(result), seconds=time.perf_counter() - start)
+    return replace(result, seconds=time.perf_counter() - start)
 
 
 def _by_terms(statement: Statement, hints: Hints, effort: float) -> Result | None:
@@ -66,6 +77,8 @@ def _with_wide_hints(statement: Statement, hints: Hints, effort: float, library:
 
 
 def replay_certificate(statement: Statement, certificate: dict[str, Any]) -> Verdict:
+    from pacsym.checking.verdict import Verdict
+
     if "order" in certificate:
         from pacsym.checking.orders import replayed_order
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from pacsym.checking.decide import decide, replay_certificate
+from pacsym.checking.decide import replay_certificate, result_of
 from pacsym.checking.hints import read_hints
 from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import InputError
@@ -52,7 +52,7 @@ def check(
     hints = read_hints(using, syntax, (*statement.given, statement.claim))
     start = time.perf_counter()
     try:
-        verdict = run_limited(decide, statement, hints, timeout=timeout)
+        verdict = Verdict.of(run_limited(result_of, statement, hints, timeout=timeout))
     except Stopped as stop:
         verdict = stopped_verdict(statement, stop)
     symbols = {}

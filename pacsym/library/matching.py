@@ -9,9 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import islice, permutations
 from math import prod
+from typing import NamedTuple
 
 from pacsym.kernel.caching import memoised
 from pacsym.kernel.errors import Rejected, Undecided
@@ -25,8 +25,7 @@ Values = dict[str, Poly]
 _MOST_MATCHES = 6
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(NamedTuple):
     lemma: Entry
     values: Values
     # The goal's atom that the lemma's first trigger matched.

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pacsym.kernel.language.terms import Formula, Relation, Term, is_scalar
-from pacsym.library.wide.scripts import Line
+
+if TYPE_CHECKING:
+    from pacsym.library.wide.scripts import Line
 
 # A certificate, and the value of each variable of the statement that it proves.
 Application = tuple[dict[str, Any], dict[str, Term]]
@@ -36,8 +38,7 @@ class Hints:
         return not has_wide_lemma and all(map(is_scalar, (*self.bounds, *self.cases)))
 
 
-@dataclass(frozen=True)
-class Fork:
+class Fork(NamedTuple):
     condition: Relation
     holds: Hints
     fails: Hints

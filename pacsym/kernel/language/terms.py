@@ -192,7 +192,12 @@ def has_order(statement: Statement) -> bool:
 def variables(*terms: Term) -> tuple[str, ...]:
     """The free names, sorted. Those of a `let` are what its body has beside its parameters."""
     names: set[str] = set()
-    for term in terms:
+    pending = list(terms)
+    while pending:
+        term = pending.pop()
+        if isinstance(term, App) and term.op not in BINDERS and term.op != "let":
+            pending += term.args  # the usual case, for which a match is slow
+            continue
         match term:
             case Var(name):
                 names.add(name)
@@ -201,7 +206,7 @@ def variables(*terms: Term) -> tuple[str, ...]:
             case App("let", (head, body)):
                 names.update(set(variables(body)) - set(parameters(head)))
             case App(_, args):
-                names.update(variables(*args))
+                pending += args
     return tuple(sorted(names))
 
 

@@ -8,9 +8,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from pacsym.kernel import limits
 from pacsym.kernel.caching import memoised
@@ -27,8 +26,7 @@ from pacsym.kernel.proof.rules import RULES, RULES_SINCE_FORMAT_2, opening
 __all__ = ["Inference", "Theorem", "read_argument", "read_poly", "replay", "statement_of", "walk"]
 
 
-@dataclass(frozen=True)
-class Theorem:
+class Theorem(NamedTuple):
     """What a certificate proved. If `vacuous`, it showed that no point satisfies the givens.
 
     If `unproved_domains`, it took no given to be defined. Then the claim also holds wherever the
@@ -42,8 +40,7 @@ class Theorem:
     unproved_domains: bool = False
 
 
-@dataclass(frozen=True)
-class Inference:
+class Inference(NamedTuple):
     """One replayed step: the goal follows from the premises."""
 
     goal: Goal

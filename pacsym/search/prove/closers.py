@@ -6,8 +6,8 @@ So each waits until the search has spent its `patience` under the goal, or has r
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from importlib import import_module
+from typing import NamedTuple
 
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import Poly
@@ -56,15 +56,14 @@ def _has_few_radicals(goal: Goal, scene: Scene) -> bool:
     return 0 < _radicals(goal) <= 2
 
 
-@dataclass(frozen=True)
-class Closer:
+class Closer(NamedTuple):
     patience: int
     allowance: int
     applies: Callable[[Goal, Scene], bool]
     # Its module and function. Most searches need none of them, and so load none.
     path: str
 
-    def __call__(self, goal: Goal, scene: Scene, budget: Budget) -> Plan | None:
+    def attempt(self, goal: Goal, scene: Scene, budget: Budget) -> Plan | None:
         if not self.applies(goal, scene):
             return None
         module, name = self.path.split(":")

@@ -7,7 +7,6 @@ move, does one piece of work where it ends, and revises the estimates on the way
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from math import inf, log2
 
@@ -38,31 +37,27 @@ class OutOfSteps(Exception):
     pass
 
 
-@dataclass(eq=False)
 class Option:
-    move: Move
-    plan: Plan | None = None
-    children: list[Node] | None = None
+    def __init__(self, move: Move) -> None:
+        self.move = move
+        self.plan: Plan | None = None
+        self.children: list[Node] | None = None
 
 
-@dataclass(eq=False)
 class Node:
-    goal: Goal
-    scene: Scene
-    difficulty: float = 0
-    # 0 once proved, and infinite once no move is left.
-    estimate: float = 0
-    proof: Plan | None = None
-    is_active: bool = False
-    visits: int = 0
-    # How many guessed case splits in a row led here and left the term as it was.
-    idle_splits: int = 0
-    options: list[Option] = field(default_factory=list)
-    # How many tactics have been asked for moves. Below 0, the forced ones are still to ask.
-    asked: int = -1
-    # The steps spent on moves under this goal, and how many closers have had their turn.
-    spent: float = 0
-    closed: int = 0
+    def __init__(self, goal: Goal, scene: Scene) -> None:
+        self.goal, self.scene = goal, scene
+        # The estimate is 0 once it is proved, and infinite once no move is left.
+        self.difficulty = self.estimate = 0.0
+        self.proof: Plan | None = None
+        self.is_active, self.visits = False, 0
+        # How many guessed case splits in a row led here and left the term as it was.
+        self.idle_splits = 0
+        self.options: list[Option] = []
+        # How many tactics have been asked for moves. Below 0, the forced ones are still to ask.
+        self.asked = -1
+        # The steps spent on moves under this goal, and how many closers have had their turn.
+        self.spent, self.closed = 0.0, 0
 
 
 class Engine:
@@ -73,6 +68,7 @@ class Engine:
         self.prune, self.library = prune, library
         # The steps taken by closers and by moves. Neither may starve the other.
         self._closing = self._moving = 0.0
+        self._rounds = 0
         self._scenes: dict[Hashable, Scene] = {}
         self._scene_of: dict[Context, Scene] = {}
         self._nodes: dict[Hashable, Node] = {}
@@ -162,7 +158,7 @@ class Engine:
         return least, best
 
     def _visit(self, node: Node, depth: int) -> None:
-        node.is_active, node.visits = True, node.visits + 1
+        node.is_active, rounds = True, self._rounds
         before = self.steps_left + self._closing
         try:
             worth, option = self._best(node)
@@ -179,6 +175,7 @@ class Engine:
                 node.options.remove(option)
             elif left := [child for child in option.children if not child.proof]:
                 self._visit(max(left, key=lambda child: child.estimate), depth + 1)
+            node.visits += 1 + self._rounds - rounds
             worth, option = self._best(node)
             if option and not worth:
                 node.proof, node.estimate = option.plan, 0
@@ -204,7 +201,7 @@ class Engine:
     def _close(self, node: Node) -> None:
         closer, node.closed = CLOSERS[node.closed], node.closed + 1
         budget = Budget(allowed := min(closer.allowance, self.steps_left))
-        option = Option((_CLOSING, partial(closer, node.goal, node.scene, budget)))
+        option = Option((_CLOSING, partial(closer.attempt, node.goal, node.scene, budget)))
         node.options.append(option)
         start = self.steps_left
         self._build(node, option)
@@ -218,9 +215,14 @@ class Engine:
 
     def _ask(self, node: Node) -> None:
         if node.asked >= 0:
-            node.options += self._moves(node, TACTICS[node.asked][1](node.goal, node.scene))
-            node.asked += 1
-            return
+            # A tactic with no move counts as a round, but is not worth a walk from the root.
+            level = TACTICS[node.asked][0]
+            while True:
+                found = self._moves(node, TACTICS[node.asked][1](node.goal, node.scene))
+                node.options, node.asked = node.options + found, node.asked + 1
+                if found or node.asked == len(TACTICS) or TACTICS[node.asked][0] > level:
+                    return
+                self.steps_left, self._rounds = self.steps_left - 1, self._rounds + 1
         for tactic in FORCED:
             node.options = self._moves(node, tactic(node.goal, node.scene))
             while node.options and node.options[0].children is None:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from pacsym.kernel.language.terms import Statement
 from pacsym.kernel.normal.normaliser import Goal
@@ -16,8 +15,7 @@ from pacsym.search.prove.forms import grouped, unit
 _LONGEST_TEXT, _LONGEST_SUM = 4_000, 100
 
 
-@dataclass(frozen=True, eq=False)
-class Lemma:
+class Lemma(NamedTuple):
     """An axiom (it has no certificate) or a proved statement."""
 
     name: str

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from pacsym.kernel import limits
 from pacsym.kernel.errors import Rejected, Undecided
@@ -28,8 +27,7 @@ _NO_HINTS = Hints()
 Certificate = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(NamedTuple):
     """A certificate that the kernel has yet to replay, or the goal at which the search stuck."""
 
     certificate: Certificate | None = None
@@ -77,7 +75,7 @@ class Search:
                         return Attempt(certificate)
             attempt = self._run(statement, hints, steps)
         others = (pair for other, pair in self._engines.items() if other != statement)
-        return replace(attempt, spent=attempt.spent + sum(n - e.steps_left for e, n in others))
+        return attempt._replace(spent=attempt.spent + sum(n - e.steps_left for e, n in others))
 
     def _run(
         self, statement: Statement, hints: Hints, steps: int, first_move: FirstMove | None = None

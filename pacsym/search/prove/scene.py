@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass
-from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
 from flint import fmpq
 
+from pacsym.kernel.caching import cached_property
 from pacsym.kernel.normal.context import Context, Fact
 from pacsym.kernel.normal.factors import factor
 from pacsym.kernel.normal.poly import ONE, Poly
@@ -18,11 +17,11 @@ from pacsym.search.prove.isolate import is_plain, roots
 from pacsym.search.prove.samples import POINTS, Cloud, draw, facts_of
 
 
-@dataclass
 class Budget:
     """The steps that a method may still take."""
 
-    left: float
+    def __init__(self, left: float) -> None:
+        self.left = left
 
 
 class Bound(NamedTuple):

@@ -9,8 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -27,6 +26,7 @@ _FURTHEST = 120.0
 _FURTHEST_INTEGER = 10.5
 _STEPS_PER_VALUE = 25
 _MOST_ROOTS = 4
+_NOUGHT = arb(0)
 
 
 class Choice(NamedTuple):
@@ -45,13 +45,13 @@ class Choice(NamedTuple):
     offset: float = 0.0
 
 
-@dataclass(slots=True)
 class Sample:
-    values: Values
-    # For values that were hit exactly: the term, in earlier variables.
-    terms: dict[str, Term]
-    # (0, 0) inside the region; else how many variables are not placed, and by how far one missed.
-    miss: tuple[int, float] = (0, 0.0)
+    def __init__(self) -> None:
+        self.values: Values = {}
+        # For values that were hit exactly: the term, in earlier variables.
+        self.terms: dict[str, Term] = {}
+        # (0, 0) inside the region; else how many variables are left, and by how far one missed.
+        self.miss = (0, 0.0)
 
 
 class _End(NamedTuple):
@@ -148,8 +148,8 @@ class Axis:
     def _miss(self, value: arb, ends: _Range, values: Values) -> float | None:
         for end, direction in zip(ends, (1, -1), strict=True):
             if end is not None:
-                room = (value - end.value) * direction
-                if room < 0 or (end.open and not room > 0):
+                room = value - end.value if direction > 0 else end.value - value
+                if room < _NOUGHT or (end.open and not room > _NOUGHT):
                     return float((abs(room) / (abs(end.value) + 1)).log1p())
         for given in self.others:
             if not given.holds(margin := given.margin(values)):
@@ -216,13 +216,17 @@ class Axis:
         least = float(low.value) if low else -math.inf
         most = float(high.value) if high else math.inf
         barred = [float(end.value) for end in piece if end and end.open]
-        found = None
-        for index, (value, _) in enumerate(LANDMARKS):
-            if least <= value <= most and value not in barred and not (self.integer and value % 1):
-                found, rank = index, rank - 1
-                if rank < 0:
-                    break
-        return None if found is None else self.region.landmark(found)
+        found = _landmarks_in(least, most, self.integer, *barred)
+        return self.region.landmark(found[min(rank, len(found) - 1)]) if found else None
+
+
+@lru_cache(maxsize=256)
+def _landmarks_in(least: float, most: float, integer: bool, *barred: float) -> list[int]:
+    return [
+        index
+        for index, (value, _) in enumerate(LANDMARKS)
+        if least <= value <= most and value not in barred and not (integer and value % 1)
+    ]
 
 
 class Chart:
@@ -230,7 +234,7 @@ class Chart:
         self.axes = [Axis(region, name, frozenset(order[:i])) for i, name in enumerate(order)]
 
     def point(self, choices: Mapping[str, Choice]) -> Sample:
-        point = Sample({}, {})
+        point = Sample()
         for done, axis in enumerate(self.axes):
             if (miss := axis.place(choices[axis.name], point)) is not None:
                 point.miss = (len(self.axes) - done, math.inf if math.isnan(miss) else miss)

@@ -10,7 +10,15 @@ from pacsym.kernel.normal.calculus import derivative
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.normaliser import Goal, Normaliser
 from pacsym.kernel.normal.poly import ONE, Atom, Poly, fresh
-from pacsym.search.prove.forms import atoms, coefficient, numerator, outer_powers, quotient, unit
+from pacsym.search.prove.forms import (
+    atoms,
+    coefficient,
+    grouped,
+    numerator,
+    outer_powers,
+    quotient,
+    unit,
+)
 from pacsym.search.prove.plans import Build, Plan, is_evident
 from pacsym.search.prove.scene import Scene
 from pacsym.search.prove.tactics.algebra import has_denominator
@@ -53,7 +61,7 @@ def forms(goal: Goal, scene: Scene, name: str) -> list[Form]:
         lead = coefficient(f, pair)
         rest = f - lead * unit((pair,))
         if name in lead.names and (side := scene.cloud.side(lead)):
-            divided[lead * side] = unit((pair,)) * side + quotient(context, rest, lead * side)
+            divided[lead * side] = unit((pair,)) * side + _each_over(context, rest, lead * side)
         if pair[0].kind in ("exp", "var") and scene.cloud.signs(unit((pair,))) == {1}:
             divided[unit((pair,))] = quotient(context, f, unit((pair,)))
     found: dict[Poly, Form] = {}
@@ -65,6 +73,16 @@ def forms(goal: Goal, scene: Scene, name: str) -> list[Form]:
         weight = (0, 0, 0) if _is_settled(context, slope) else (len(hard), size, len(core.text))
         found.setdefault(core.primitive[1], Form(divisor, poly, slope, weight))
     return sorted(found.values(), key=lambda form: form.weight)
+
+
+def _each_over(context: Context, top: Poly, bottom: Poly) -> Poly:
+    """top/bottom, where each logarithm's coefficient cancels what it can by itself."""
+    whole = quotient(context, top, bottom)
+    groups = grouped(top, lambda atom, _: atom.kind == "log" and bool(atom.names))
+    if len(bottom.terms) == 1 or len(groups) == 1 or atoms(bottom, "log"):
+        return whole
+    apart = Poly.total(unit(key) * quotient(context, c, bottom) for key, c in groups.items())
+    return min(whole, apart, key=lambda poly: len(poly.terms))
 
 
 def in_form(goal: Goal, form: Form, build: Build) -> Plan | None:

@@ -30,9 +30,10 @@ def pinned_variable(goal: Goal, scene: Scene) -> Iterator[Move]:
         yield 0, partial(_if_evident, build)
 
 
-def _if_evident(build: Callable[[], Plan | None]) -> Plan | None:
-    plan = build()
-    return plan if plan and is_evident(list(plan.leaves())[:1] * (len(plan.premises) > 1)) else None
+def _if_evident(build: Callable[[], object]) -> Plan | None:
+    if not isinstance(plan := build(), Plan):
+        return None
+    return plan if is_evident(list(plan.leaves())[:1] * (len(plan.premises) > 1)) else None
 
 
 def solved_equations(goal: Goal, scene: Scene) -> Iterator[Move]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import Poly
-from pacsym.search.prove.forms import atoms, unknowns
+from pacsym.search.prove.forms import atoms, outer_powers, unknowns
 from pacsym.search.prove.plans import Plan
 from pacsym.search.prove.scene import Budget, Scene
 
@@ -28,6 +28,13 @@ def _may_be_algebraic(goal: Goal, scene: Scene) -> bool:
         if u not in named or (is_curve and atom.kind in ("log", "exp"))
     ]
     return not loose or not scene.cloud.untied(loose).refutes(goal.poly, ">=")
+
+
+def _may_be_plainly_algebraic(goal: Goal, scene: Scene) -> bool:
+    """As `_may_be_algebraic`, where no fact may speak for a logarithm or an exponential."""
+    loose = [a for a, _ in outer_powers(goal.poly) if a.names and a.kind in ("log", "exp")]
+    is_needed = loose and scene.cloud.untied(loose).refutes(goal.poly, ">=")
+    return not is_needed and _may_be_algebraic(goal, scene)
 
 
 def _may_be_products(goal: Goal, scene: Scene) -> bool:
@@ -74,7 +81,7 @@ class Closer(NamedTuple):
 
 
 CLOSERS = (
-    Closer(60, 60, _may_be_algebraic, "polynomial.cutting:by_cutting"),
+    Closer(60, 60, _may_be_plainly_algebraic, "polynomial.cutting:by_cutting"),
     Closer(90, 150, _may_be_products, "polynomial.products:by_products"),
     Closer(150, 2_500, _is_bounded, "analytic.taylor:by_taylor"),
     Closer(300, 8_000, _may_be_algebraic, "polynomial.cutting:by_cutting"),

@@ -71,6 +71,7 @@ TACTICS: tuple[tuple[int, Tactic], ...] = (
     (1, calculus.monotone),
     (1, waves.period),
     (2, sums.compare),
+    (2, integers.remainders),
     (2, facts.eliminate),
     (2, facts.implicit_bounds),
     (2, calculus.turning),

@@ -14,7 +14,6 @@ from pacsym.search.prove.forms import is_smooth
 from pacsym.search.prove.isolate import roots
 from pacsym.search.prove.plans import Build, Move, Plan
 from pacsym.search.prove.scene import Scene
-from pacsym.search.prove.tactics.algebra import has_denominator
 from pacsym.search.prove.tactics.slopes import (
     Form,
     best_form,
@@ -22,6 +21,7 @@ from pacsym.search.prove.tactics.slopes import (
     from_limit,
     from_start,
     in_form,
+    reluctance,
     value_at,
 )
 
@@ -66,7 +66,7 @@ def _each_form(goal: Goal, scene: Scene, moves: _InForm) -> Iterator[Move]:
         for form in forms(goal, scene, name)[1:3]:
             yield from moves(goal, scene, name, form, cost + 1)
 
-    cost = 1 + 2 * has_denominator(goal.poly)
+    cost = 1 + reluctance(goal.poly)
     for name in _variables(goal, scene):
         yield cost, partial(in_variable, name)
 

@@ -82,6 +82,16 @@ def few_values(goal: Goal, scene: Scene) -> Iterator[Move]:
             yield -4 if is_quick else 3, partial(_each_value, goal, x, *ends)
 
 
+def remainders(goal: Goal, scene: Scene) -> Iterator[Move]:
+    """Split on a sum of integers with two or three values, as n - 2*floor(n/2). Each pins one."""
+    for shape, (low, high, _, _) in goal.context.table.items():
+        is_tie = shape.is_linear and len(shape.terms) > 1 and shape.names & goal.poly.names
+        is_short = low is not None and high is not None and 0 < high - low <= 2
+        if is_tie and is_short and goal.context.is_integer(shape):
+            yield 0, partial(Plan, goal, "cases", term=shape - high)
+            return
+
+
 def _short_range(goal: Goal, x: Poly) -> tuple[fmpq, fmpq] | None:
     low, high, _, _ = goal.context.range(x)
     if low is not None and high is not None and 0 < high - low <= _MOST_VALUES:

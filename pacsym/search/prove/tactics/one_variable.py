@@ -30,7 +30,6 @@ from pacsym.search.prove.isolate import roots
 from pacsym.search.prove.plans import Build, Move, Plan
 from pacsym.search.prove.samples import Cloud
 from pacsym.search.prove.scene import Scene
-from pacsym.search.prove.tactics.algebra import has_denominator
 from pacsym.search.prove.tactics.slopes import (
     Form,
     best_form,
@@ -38,6 +37,7 @@ from pacsym.search.prove.tactics.slopes import (
     from_limit,
     from_start,
     in_form,
+    reluctance,
     value_at,
 )
 
@@ -79,7 +79,7 @@ def pieces(goal: Goal, scene: Scene) -> Iterator[Move]:
             at_start = None if start is None else value_at(goal, form.poly, name, start)
             edge = Cloud({name: [grid[::side][0]]}, 1).values(form.poly)[0]
             touches = abs(edge) < _TOUCHING if at_start is None else is_zero(at_start)
-            for strict in (touches, not touches) if goal.sign == ">" else (False,):
+            for strict in (False,) if goal.sign != ">" else (True,) if touches else (False, True):
                 if start is None or at_start is None:
                     build = partial(from_limit, name=name, start=start, side=side, strict=strict)
                 else:
@@ -95,7 +95,7 @@ def pieces(goal: Goal, scene: Scene) -> Iterator[Move]:
         ):
             yield from along(form, cost)
 
-    penalty = 2 * has_denominator(goal.poly)
+    penalty = reluctance(goal.poly)
     for rank, cost in enumerate((-1, 1, 2, 2)):
         yield cost + penalty, partial(ranked, rank, cost + penalty)
     middle = grid[len(grid) // 2] if low is not None and high is not None else None

@@ -24,6 +24,8 @@ from pacsym.search.prove.scene import Scene
 from pacsym.search.prove.tactics.algebra import has_denominator
 from pacsym.search.prove.tactics.substitutions import change_variable
 
+_MOST_EXPONENTIALS = 3
+
 
 class Form(NamedTuple):
     """The goal is divisor*poly, for a divisor that seems positive."""
@@ -33,6 +35,15 @@ class Form(NamedTuple):
     slope: Poly
     # How much is left to do after differentiating: transcendental atoms, terms, characters.
     weight: tuple[int, int, int]
+
+
+def reluctance(poly: Poly) -> int:
+    """The further cost of differentiating what is better first cleared, or taken in logarithms."""
+    if has_denominator(poly):
+        return 2
+    powers = grouped(poly, lambda atom, _: atom.kind == "exp" and bool(atom.names))
+    bases = (log for key in powers for atom, _ in key for log in atoms(atom.args[0], "log"))
+    return 2 * (len(powers) == 2 and any(log.names for log in bases))
 
 
 def best_form(goal: Goal, scene: Scene, name: str) -> Form:
@@ -57,7 +68,14 @@ def forms(goal: Goal, scene: Scene, name: str) -> list[Form]:
     divided = {ONE: f}
     powers = [(atom, q) for atom, q in outer_powers(f) if name in atom.names]
     transcendental = any(atom.kind != "var" or q.denominator != 1 for atom, q in powers)
-    for pair in dict(sorted(powers)).items() if transcendental and not has_denominator(f) else ():
+    if not transcendental or has_denominator(f):
+        powers = []
+    elif sum(atom.kind == "exp" for atom in dict(powers)) > _MOST_EXPONENTIALS:
+        # These are the pieces of a few exponentials of sums, and mean nothing apart.
+        for key in filter(None, grouped(f, lambda a, _: a.kind == "exp" and name in a.names)):
+            divided[unit(key)] = quotient(context, f, unit(key))
+        powers = [(atom, q) for atom, q in powers if atom.kind != "exp"]
+    for pair in dict(sorted(powers)).items():
         lead = coefficient(f, pair)
         rest = f - lead * unit((pair,))
         if name in lead.names and (side := scene.cloud.side(lead)):

@@ -9,11 +9,14 @@ from math import prod
 from flint import fmpq
 
 from pacsym.kernel.caching import memoised
+from pacsym.kernel.language.functions import RECORDS
 from pacsym.kernel.normal.calculus import SMOOTH
 from pacsym.kernel.normal.context import Context
 from pacsym.kernel.normal.factors import factor
 from pacsym.kernel.normal.normaliser import Normaliser, Trusting
 from pacsym.kernel.normal.poly import ONE, ZERO, Atom, Exponent, Monomial, Poly
+
+WAVES = [name for name, record in RECORDS.items() if record.phase is not None]
 
 
 def builder(context: Context) -> Normaliser:

@@ -31,6 +31,7 @@ from pacsym.search.prove.plans import Plan
 from pacsym.search.prove.polynomial.cutting import by_cutting
 from pacsym.search.prove.samples import Cloud
 from pacsym.search.prove.scene import Budget, Scene
+from pacsym.search.prove.tactics.algebra import cleared, has_denominator
 from pacsym.search.prove.tactics.slopes import value_at
 from pacsym.search.prove.tactics.substitutions import change_variable
 
@@ -48,11 +49,19 @@ def by_taylor(goal: Goal, scene: Scene, budget: Budget) -> Plan | None:
     low, high = (closed_bound(scene, name, side) for side in (1, -1))
     if low is None or high is None or not number(high - low) > 0:
         return None
-    curve = _Curve(goal, name, budget)
-    try:
-        return curve.across(goal, [low, *curve.zeros(low, high), high])
-    except _Failed:
-        return None
+
+    def expanded(inner: Goal) -> Plan | None:
+        curve = _Curve(inner, name, budget)
+        try:
+            return curve.across(inner, [low, *curve.zeros(low, high), high])
+        except _Failed:
+            return None
+
+    # The derivatives of a quotient grow much longer than those of its numerator.
+    plan = cleared(goal, scene) if has_denominator(goal.poly) else None
+    if plan and plan.last.poly.names and not has_denominator(plan.last.poly):
+        return plan.finish(expanded) or expanded(goal)
+    return expanded(goal)
 
 
 class _Curve:

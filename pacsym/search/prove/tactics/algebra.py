@@ -44,6 +44,11 @@ def numerator_only(goal: Goal, scene: Scene) -> Iterator[Move]:
             yield 2, partial(Plan, goal, "cases", term=f)
 
 
+def cleared(goal: Goal, scene: Scene) -> Plan | None:
+    """The goal as its factors of evident sign, and last the rest."""
+    return _factored(goal, scene, only_evident=True)
+
+
 def _factored(goal: Goal, scene: Scene, only_evident: bool) -> Plan | None:
     scale, factors = factor(goal.poly)
     terms, powers, rest = [], [], list[tuple[Poly, Exponent]]()

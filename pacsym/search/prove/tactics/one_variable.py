@@ -25,7 +25,7 @@ from pacsym.search.prove.analytic.lines import (
     number,
     simplest,
 )
-from pacsym.search.prove.forms import is_smooth
+from pacsym.search.prove.forms import WAVES, atoms, is_smooth
 from pacsym.search.prove.isolate import roots
 from pacsym.search.prove.plans import Build, Move, Plan
 from pacsym.search.prove.samples import Cloud
@@ -79,6 +79,11 @@ def pieces(goal: Goal, scene: Scene) -> Iterator[Move]:
             at_start = None if start is None else value_at(goal, form.poly, name, start)
             edge = Cloud({name: [grid[::side][0]]}, 1).values(form.poly)[0]
             touches = abs(edge) < _TOUCHING if at_start is None else is_zero(at_start)
+            if goal.sign == ">" and touches and start is not None and atoms(form.slope, *WAVES):
+                # The slope may be 0 once in each period, but it need only rise strictly at first.
+                step = x - start - side
+                if {1, -1} <= scene.cloud.signs(step):
+                    yield cost, partial(Plan, goal, "cases", term=step)
             for strict in (False,) if goal.sign != ">" else (True,) if touches else (False, True):
                 if start is None or at_start is None:
                     build = partial(from_limit, name=name, start=start, side=side, strict=strict)

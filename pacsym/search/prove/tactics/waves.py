@@ -9,17 +9,15 @@ from math import gcd
 
 from flint import arb, fmpq
 
-from pacsym.kernel.language.functions import RECORDS
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import ONE, PI, ZERO, Atom, Monomial, Poly, fresh
 from pacsym.library import store
-from pacsym.search.prove.forms import atoms, builder, outer_powers, unit
+from pacsym.search.prove.forms import WAVES, atoms, builder, outer_powers, unit
 from pacsym.search.prove.plans import Lemma, Move, Plan
 from pacsym.search.prove.samples import Cloud
 from pacsym.search.prove.scene import Scene
 from pacsym.search.prove.tactics.substitutions import name_atom
 
-_WAVES = [name for name, record in RECORDS.items() if record.phase is not None]
 _PYTHAGORAS = "Pythagoras' identity"
 _OF_A_SUM = {"sin": "sine of a sum", "cos": "cosine of a sum"}
 _OF_ATAN = {"sin": "sine of an arctangent", "cos": "cosine of an arctangent"}
@@ -34,7 +32,7 @@ def _lemma(name: str) -> Lemma | None:
 
 
 def identities(goal: Goal, scene: Scene) -> Iterator[Move]:
-    if not (waves := atoms(goal.poly, *_WAVES)):
+    if not (waves := atoms(goal.poly, *WAVES)):
         return
     # An identity has nothing else to be proved by.
     cost = -3 if scene.cloud.signs(goal.poly) == {0} else 1
@@ -46,7 +44,7 @@ def identities(goal: Goal, scene: Scene) -> Iterator[Move]:
         sin, cos = (Atom.of(op, angle) for op in ("sin", "cos"))
         (a, rest), (b, _) = goal.poly.linear_in(sin), goal.poly.linear_in(cos)
         level = rest.linear_in(cos)[1]
-        if a.terms and b.terms and not atoms(a + b + level, *_WAVES) and cost > 0:
+        if a.terms and b.terms and not atoms(a + b + level, *WAVES) and cost > 0:
             # a*sin + b*cos is at most its amplitude, which squaring shows.
             yield -1, partial(Plan, goal, "power", term=level, degree=2)
         forms = _reduced(goal.poly, sin, cos), _reduced(goal.poly, cos, sin)
@@ -79,7 +77,7 @@ def _rewritten(goal: Goal, wave: Atom, first: Poly | None) -> Plan | None:
 
 def _next_split(poly: Poly) -> tuple[Atom, Poly] | None:
     """A wave whose angle has a part in common with another's, and the part to split off."""
-    waves = atoms(poly, *_WAVES)
+    waves = atoms(poly, *WAVES)
     angles = list(dict.fromkeys(wave.args[0] for wave in waves))
     for wave in sorted(waves, key=lambda wave: -sum(map(abs, wave.args[0].terms.values()))):
         angle = wave.args[0]
@@ -152,7 +150,7 @@ def _restated(goal: Goal, angle: Poly, form: Poly) -> Plan | None:
 
 def period(goal: Goal, scene: Scene) -> Iterator[Move]:
     """Bring a variable that stands only in waves into one period."""
-    waves = atoms(goal.poly, *_WAVES)
+    waves = atoms(goal.poly, *WAVES)
     for name in sorted({name for wave in waves for name in wave.names} - goal.context.integers):
         x, own = Poly.variable(name), [wave for wave in waves if name in wave.names]
         parts = [wave.args[0].linear_in(Atom.named(name)) for wave in own]
@@ -182,7 +180,7 @@ def _in_one_period(goal: Goal, name: str, length: Poly) -> Plan:
 
 def landmarks(goal: Goal, scene: Scene) -> Iterator[Move]:
     """Split at a multiple of pi where the goal touches 0, or where a wave turns or changes sign."""
-    waves = [wave for wave in atoms(goal.poly, *_WAVES) if wave.names]
+    waves = [wave for wave in atoms(goal.poly, *WAVES) if wave.names]
     for angle in dict.fromkeys(wave.args[0] for wave in waves):
         low, high, _, _ = goal.context.range(angle * PI.raised(-1) * 12)
         if low is None or high is None or high - low > 12 * _MOST_TURNS:

@@ -9,22 +9,26 @@ from __future__ import annotations
 import math
 import operator
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
 
-from pacsym.audit.extract.structure import ORDERS, head
+from pacsym.audit.extract.structure import ORDERS, arguments, head
 from pacsym.kernel.language.functions import NAMED
 from pacsym.kernel.language.terms import INFINITY, App, Bind, Num, Term, Var, binding
 
 # A name with the values of its indices or arguments.
 Cell = tuple[str, tuple[float, ...]]
 _Bound = Mapping[str, float]
+_Run = Callable[["World", _Bound], float]
 
 _OUTCOMES = ((0, 0.17), (1, 0.52), (2, 0.31))
 _MEMBERS = (1.0, 2.0, 3.0)
 _LONGEST_RANGE, _SERIES, _MOST_STEPS = 400, 70, 6_000
+_MOST_CODES = 50_000
 _TOLERANCE = 1e-9
+_PANELS = (4, 7)
 # Gauss's rule with five points, on (0, 1).
 _NODES = (0.046910077030668, 0.2307653449471585, 0.5, 0.7692346550528415, 0.953089922969332)
 _WEIGHTS = (
@@ -96,6 +100,11 @@ def _draw(seed: int, name: str) -> float:
     return zlib.crc32(str(zlib.crc32(f"{name} {seed}".encode()) ** 2).encode()) / 2**32
 
 
+@lru_cache(1 << 12)
+def _rates(seed: int, name: str, count: int) -> list[float]:
+    return [1 + 2 * _draw(seed, f"{name} {place}") for place in range(count)]
+
+
 @dataclass
 class World:
     seed: int
@@ -111,66 +120,38 @@ class World:
     # The cells that have been read.
     touched: set[Cell] = field(default_factory=set)
     steps: int = 0  # Those that the last value took.
-    _cells: dict[object, tuple[Cell, float]] = field(default_factory=dict, init=False)
+    outcome: int = 0  # The one at which what is random is being read.
+    _cells: dict[object, float] = field(default_factory=dict, init=False)
 
     def value(self, term: Term) -> float:
-        self.steps = 0
+        code = _compiled(term)
+        self.steps, self.outcome = code.steps, 0
         try:
-            found = float(self._value(term, {}, 0))
+            found = float(code.run(self, {}))
         except (ArithmeticError, ValueError) as error:
             raise NoValue from error
         if not math.isfinite(found):
             raise NoValue
         return found
 
-    def _value(self, term: Term, bound: _Bound, outcome: int) -> float:
-        if isinstance(term, Var):
-            return bound[term.name] if term.name in bound else self._cell(term.name, (), outcome)
-        if isinstance(term, Num):
-            return term.value.numerator / term.value.denominator
-        self.steps += 1
+    def spend(self, steps: int) -> None:
+        self.steps += steps
         if self.steps > _MOST_STEPS:
             raise NoValue
-        if function := _FUNCTIONS.get(term.op):
-            return function(*[self._value(arg, bound, outcome) for arg in term.args])
-        if bind := binding(term):
-            return self._bound(bind, bound, outcome)
-        match term.op, term.args:
-            case "entry" | "call", (Var(name), *args):
-                return self._cell(
-                    name, tuple(self._value(a, bound, outcome) for a in args), outcome
-                )
-            case "E", (body,):
-                return self._mean(body, bound)
-            case "Pr", (_, *given):
-                condition = self._mean(App("and", tuple(given)), bound)
-                return self._mean(App("and", term.args), bound) / condition
-            case "Var" | "Cov", (one, *other):
-                pair = (one, *(other or [one]))
-                means = [self._mean(part, bound) for part in pair]
-                return self._mean(App("mul", pair), bound) - math.prod(means)
-            case "E_over" | "E_given", (body, label):
-                return self._mean(body, bound) * self._cell("", (self._mean(label, bound),), 0)
-            case op, _ if op in (*ORDERS, "oo"):
-                raise NoValue
-        return self._cell(term.op, tuple(self._value(a, bound, outcome) for a in term.args), 0)
 
-    def _mean(self, term: Term, bound: _Bound) -> float:
-        return sum(weight * self._value(term, bound, outcome) for outcome, weight in _OUTCOMES)
-
-    def _cell(self, name: str, args: tuple[float, ...], outcome: int) -> float:
-        if (key := (name, args, outcome)) not in self._cells:
-            cell = name, tuple(round(arg, 7) for arg in args)
-            self._cells[key] = cell, self.fixed[cell] if cell in self.fixed else self._drawn(*key)
-        cell, found = self._cells[key]
-        self.touched.add(cell)
+    def cell(self, name: str, args: tuple[float, ...]) -> float:
+        key = name, args, self.outcome if name in self.random else 0
+        if (found := self._cells.get(key)) is None:
+            cell = name, tuple([round(arg, 7) for arg in args])
+            found = self._cells[key] = self.fixed[cell] if cell in self.fixed else self._drawn(*key)
+            self.touched.add(cell)
         return found
 
     def _drawn(self, name: str, args: tuple[float, ...], outcome: int) -> float:
         share = _draw(self.seed, name)
         if args or name in self.random:
             varying = (*args, outcome) if name in self.random else args
-            angles = (x * (1 + 2 * _draw(self.seed, f"{name} {k}")) for k, x in enumerate(varying))
+            angles = map(operator.mul, varying, _rates(self.seed, name, len(varying)))
             # In some worlds a family varies little, so that one may stay below another.
             swing = 0.2 if self.seed % 3 == 2 else 1
             share += swing * ((1 + math.sin(7 * share + sum(angles))) / 2 - share)
@@ -188,34 +169,113 @@ class World:
             width *= 1 + (self.is_signed and high > 0)
         return low + (0.04 + 0.92 * share) * min(width, high - low)
 
-    def _bound(self, bind: Bind, bound: _Bound, outcome: int) -> float:
-        def at(point: float, term: Term) -> float:
-            self.steps += 1
-            return self._value(term, {**bound, bind.variable: point}, outcome)
 
-        ends = bind.domain.args if isinstance(bind.domain, App) else ()
-        points: Iterable[float] = _MEMBERS
-        if head(bind.domain):  # Two sets have other members.
-            first = int(40 * self._value(bind.domain, bound, 0))
-            points = [first + member for member in _MEMBERS] if bind.kind != "set" else points
-        if bind.kind == "integral":
-            low, high = (self._value(end, bound, outcome) for end in ends)
-            return _integral(lambda x: at(x, bind.body), low, high)
-        is_series = bool(ends) and ends[-1] == INFINITY
-        if isinstance(bind.domain, App) and bind.domain.op == "range":
-            low = self._value(ends[0], bound, outcome)
-            high = low + _SERIES if is_series else self._value(ends[1], bound, outcome)
-            # An empty or a reversed range is seldom what the notes have in mind.
-            if low % 1 or high % 1 or not -1 <= high - low <= _LONGEST_RANGE:
-                raise NoValue
-            points = map(float, range(int(low), int(high) + 1))
-        kept = (x for x in points if bind.filter is None or at(x, bind.filter) > 0.5)
-        values = [at(x, bind.body) for x in kept]
-        total = _FOLDS[bind.kind](values)
-        tail = total - _FOLDS[bind.kind](values[:-2]) if is_series else 0
-        if not is_close(total, total + 100 * tail):
+class _Code(NamedTuple):
+    term: Term  # Held so that its id stays its own.
+    run: _Run
+    steps: int  # Those of one run, but for what its binders spend.
+
+
+_codes: dict[int, _Code] = {}
+
+
+def _compiled(term: Term) -> _Code:
+    """By identity: to hash a term costs as much as to evaluate it, and edits share their parts."""
+    if (code := _codes.get(id(term))) is None:
+        if len(_codes) > _MOST_CODES:
+            _codes.clear()
+        parts = [_compiled(part) for part in arguments(term)]
+        steps = isinstance(term, App) + sum(part.steps for part in parts)
+        code = _codes[id(term)] = _Code(term, _runner(term, [part.run for part in parts]), steps)
+    return code
+
+
+def _runner(term: Term, parts: list[_Run]) -> _Run:
+    if isinstance(term, Num):
+        return lambda *_: term.value.numerator / term.value.denominator
+    name = head(term)
+    if isinstance(term, Var):
+        return lambda world, bound: bound[name] if name in bound else world.cell(name, ())
+    if function := _FUNCTIONS.get(term.op):
+        if len(parts) == 2:
+            one, other = parts
+            return lambda world, bound: function(one(world, bound), other(world, bound))
+        return lambda world, bound: function(*[part(world, bound) for part in parts])
+    if bind := binding(term):
+        return partial(_over, bind)
+    if name or (moment := _moment(term)) is None:
+        name = name or term.op
+        return lambda world, bound: world.cell(name, tuple([part(world, bound) for part in parts]))
+    return moment
+
+
+def _moment(term: App) -> _Run | None:
+    match term.op, term.args:
+        case "E", (body,):
+            return partial(_mean, body)
+        case "Pr", (_, *given):
+            both, condition = App("and", term.args), App("and", tuple(given))
+            return lambda *where: _mean(both, *where) / _mean(condition, *where)
+        case "Var" | "Cov", (one, *other):
+            pair = App("mul", (one, *(other or [one])))
+            return lambda *where: _mean(pair, *where) - math.prod(
+                _mean(part, *where) for part in pair.args
+            )
+        case "E_over" | "E_given", (body, label):
+            return lambda world, bound: _mean(body, world, bound) * world.cell(
+                "", (_mean(label, world, bound),)
+            )
+        case op, _ if op in (*ORDERS, "oo"):
+            return _valueless
+    return None
+
+
+def _valueless(*_: object) -> float:
+    raise NoValue
+
+
+def _mean(term: Term, world: World, bound: _Bound) -> float:
+    code, outer, total = _compiled(term), world.outcome, 0.0
+    world.spend(code.steps * len(_OUTCOMES))
+    for world.outcome, weight in _OUTCOMES:  # noqa: B020
+        total += weight * code.run(world, bound)
+    world.outcome = outer
+    return total
+
+
+def _over(bind: Bind, world: World, bound: _Bound) -> float:
+    body, inner = _compiled(bind.body), dict(bound)
+
+    def at(point: float, code: _Code = body) -> float:
+        inner[bind.variable] = point
+        return code.run(world, inner)
+
+    ends = bind.domain.args if isinstance(bind.domain, App) else ()
+    points: Sequence[float] = _MEMBERS
+    if head(bind.domain):  # Two sets have other members.
+        first = int(40 * _compiled(bind.domain).run(world, bound))
+        points = [first + member for member in _MEMBERS] if bind.kind != "set" else points
+    if bind.kind == "integral":
+        low, high = (_compiled(end).run(world, bound) for end in ends)
+        world.spend((1 + body.steps) * len(_NODES) * sum(_PANELS))
+        return _integral(at, low, high)
+    is_series = bool(ends) and ends[-1] == INFINITY
+    if isinstance(bind.domain, App) and bind.domain.op == "range":
+        low = _compiled(ends[0]).run(world, bound)
+        high = low + _SERIES if is_series else _compiled(ends[1]).run(world, bound)
+        # An empty or a reversed range is seldom what the notes have in mind.
+        if low % 1 or high % 1 or not -1 <= high - low <= _LONGEST_RANGE:
             raise NoValue
-        return total
+        points = [*map(float, range(int(low), int(high) + 1))]
+    world.spend((1 + body.steps) * len(points))
+    if bind.filter is not None:
+        points = [x for x in points if at(x, _compiled(bind.filter)) > 0.5]
+    values = [*map(at, points)]
+    total = _FOLDS[bind.kind](values)
+    tail = total - _FOLDS[bind.kind](values[:-2]) if is_series else 0
+    if not is_close(total, total + 100 * tail):
+        raise NoValue
+    return total
 
 
 def _integral(function: Callable[[float], float], low: float, high: float) -> float:
@@ -227,6 +287,7 @@ def _integral(function: Callable[[float], float], low: float, high: float) -> fl
             for node, weight in zip(_NODES, _WEIGHTS, strict=True)
         )
 
-    if not is_close(rule(4), fine := rule(7)):
+    rough, fine = map(rule, _PANELS)
+    if not is_close(rough, fine):
         raise NoValue
     return fine

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import reduce
+from operator import is_
 
 from pacsym.kernel.language.terms import (
     BINDERS,
@@ -51,10 +52,16 @@ def arguments(term: Term) -> tuple[Term, ...]:
 
 
 def with_arguments(term: Term, change: Callable[[Term], Term]) -> Term:
+    """The same object if nothing changes, so that what was worked out for it is found again."""
     if not isinstance(term, App):
         return term
-    fixed = 1 if term.op in BINDERS else 0 if head(term) else None
-    return App(term.op, tuple(a if k == fixed else change(a) for k, a in enumerate(term.args)))
+    if term.op in BINDERS:
+        args = (change(term.args[0]), term.args[1], *map(change, term.args[2:]))
+    elif head(term):
+        args = (term.args[0], *map(change, term.args[1:]))
+    else:
+        args = tuple(map(change, term.args))
+    return term if all(map(is_, args, term.args)) else App(term.op, args)
 
 
 def on_sides(relation: Relation, change: Callable[[Term], Term]) -> Relation:

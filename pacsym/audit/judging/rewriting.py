@@ -132,7 +132,7 @@ def _moves(version: Version, rules: Sequence[Known]) -> Iterator[Version]:
         singles = [[use] for use in uses.values()]
         for chosen in ([list(uses.values())] if len(uses) > 1 else []) + singles[:3]:
             table = {use.relation.left: use.relation.right for use in chosen}
-            claim = structure.on_sides(version.claim, partial(_rewritten, table=table))
+            claim = structure.on_sides(version.claim, partial(_rewritten, table, shape))
             yield Version(claim, (*version.uses, *chosen), version.written or version.claim)
 
 
@@ -150,19 +150,19 @@ def _use(rule: Known, part: Term, scope: Scope) -> Use | None:
     return Use(Relation(part, "==", meaning), scope, rule)
 
 
-def _rewritten(term: Term, table: Mapping[Term, Term]) -> Term:
-    if term in table:
+def _rewritten(table: Mapping[Term, Term], shape: str, term: Term) -> Term:
+    if _shape(term) == shape and term in table:
         return table[term]
-    if (bind := binding(term)) and Var(bind.variable) in table:
-        table = {old: new for old, new in table.items() if old != Var(bind.variable)}
-    return structure.with_arguments(term, lambda part: _rewritten(part, table))
+    if (bind := binding(term)) and bind.variable == shape:
+        table = {old: new for old, new in table.items() if old != Var(shape)}
+    return structure.with_arguments(term, partial(_rewritten, table, shape))
 
 
 def _keys(*terms: Term) -> set[Term]:
     """The leaves. One that depends on a bound variable counts by its name alone."""
     return {
         App(structure.head(leaf))
-        if any(bind.variable in variables(leaf) for bind in scope)
+        if scope and not {bind.variable for bind in scope}.isdisjoint(variables(leaf))
         else leaf
         for leaf, scope in structure.leaves(*terms)
     }

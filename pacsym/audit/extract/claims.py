@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 from pacsym.audit.extract import cues, structure
 from pacsym.audit.extract.known import Knowledge, is_name
@@ -18,6 +18,7 @@ from pacsym.syntax.latex.tokens import Node, Nodes, NotAlgebra, Unreadable
 APPROXIMATELY = "~"
 MOST_READINGS = 16
 
+_MOST_SHORTCUTS = 4
 _APPROXIMATE = (r"\approx", r"\simeq")
 Side = list[Term] | Unreadable
 
@@ -29,6 +30,8 @@ class Claim:
     fault: Unreadable | None = None
     above: Claim | None = None
     equation: Relation | None = None
+    # That its left side equals the side after its right one, in each reading.
+    shortcuts: tuple[Relation, ...] = ()
     at: int = 0
 
 
@@ -55,8 +58,15 @@ class ChainReader:
             self.claim(index, sign) if is_read[index] else Claim()
             for index, sign in enumerate(signs)
         ]
+        for index, (one, other) in enumerate(pairwise(found)):
+            left, beyond = self.sides[index], self.sides[index + 2]
+            is_equal = all(c.readings and c.readings[0].sign == "==" for c in (one, other))
+            if is_equal and isinstance(left, list) and isinstance(beyond, list):
+                pairs = islice(product(left, beyond), _MOST_SHORTCUTS)
+                one.shortcuts = tuple(Relation(first, "==", last) for first, last in pairs)
         if signs:
             self.record(signs, found)
+            self.knowledge.ties.study(self.place, self.chain, signs, self.sides)
         return found
 
     def read(self, side: Nodes, at: int) -> Side:

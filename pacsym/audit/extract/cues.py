@@ -22,7 +22,7 @@ _LIST = rf"(?:{FORMULA},? (?:and |or )?)*"
 _RESULT = _words(
     r"(?:then|gets?|gives?|obtains?|ha(?:ve|s)|yields?|becomes?|so|hence|thus|therefore|follows|"
     r"finds?|sees?|shows?|reads|is|are|equals|use|know|implies|identity|fact|inequality|estimate|"
-    r"probability)\b"
+    r"probability|because|since)\b"
 )
 _CHOOSING = (
     r"suppos\w*|assum\w*|let|set|setting|define|fix|choos\w*|choice|pick\w*|tak(?:e|ing)|put|use|"
@@ -147,6 +147,11 @@ _UNSURE = _words(
 )
 _INTRODUCING = _words(r"(?:let|suppose|assume|consider|any|every|an?)\b(?!.*\bthe\b)")
 _SYMMETRY = _words(r"symmetr|rademacher|same distribution|identically|odd function|exchangeab")
+_SAMENESS = _words(
+    r"equal|same\b|identic|i\.?i\.?d\b|symmetr|w\.?l\.?o\.?g|without loss|unit\b|normali[sz]|"
+    r"standard|stationar|steady|fixed point|converge|uniform|renam|relabel|replac|substitut|"
+    r"absorb|coincid|gleich|même|mism[oa]|相等|相同"
+)
 _SPECIAL_MATRICES = _words(
     r"commut|diagonal|symmetric|orthog|orthon|unitary|invers|identity|project|definite|hermit|"
     r"idempot|nilpot|covariance|eigen|normal|scalar|such that|satisf|suppose|assum"
@@ -306,10 +311,16 @@ def is_asserted(passage: Passage) -> bool:
     return not (_DENYING.search(passage.before) or _UNSURE.search(passage.before + passage.after))
 
 
+def _around(passage: Passage, words: str) -> str:
+    return f"{passage.gap[-400:]} {passage.before} {words} {passage.after} {passage.next_sentence}"
+
+
 def speaks_of_symmetry(passage: Passage, words: str) -> bool:
-    return bool(
-        _SYMMETRY.search(f"{passage.gap[-400:]} {words} {passage.after} {passage.next_sentence}")
-    )
+    return bool(_SYMMETRY.search(_around(passage, words)))
+
+
+def speaks_of_sameness(passage: Passage, words: str) -> bool:
+    return bool(_SAMENESS.search(_around(passage, words)))
 
 
 def speaks_of_independence(passage: Passage, words: str) -> bool:

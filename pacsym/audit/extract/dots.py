@@ -21,6 +21,7 @@ from pacsym.kernel.language.terms import (
     substitute,
     variables,
 )
+from pacsym.syntax.latex.grouping import Choose
 
 DOTS = App("dots")
 
@@ -28,9 +29,9 @@ _STARTS = (1, 0, 2, 3, -1, 4)
 _MOST_PLACES = 4
 
 
-def without_dots(term: Term) -> Term | None:
+def without_dots(term: Term, choose: Choose) -> Term | None:
     """A sum of products, with each pattern as a binder. None if one has no clear rule."""
-    items = structure.summands(term)
+    items = _with_whole_ends(structure.summands(term), choose)
     for place, (is_positive, item) in enumerate(items):
         if DOTS in (parts := structure.factors(item)) and len(parts) > 1:
             if (closed := _closed("prod", parts, parts.index(DOTS))) is None:
@@ -47,6 +48,21 @@ def without_dots(term: Term) -> Term | None:
             return None
         items[start:end] = [(sign, item) for item in closed]
     return None if structure.has(result := structure.added(items), DOTS.op) else result
+
+
+def _with_whole_ends(items: list[tuple[bool, Term]], choose: Choose) -> list[tuple[bool, Term]]:
+    r"""In `1 + 2 + \dots + n - 1`, the last term may be n - 1."""
+    joined: list[tuple[bool, Term]] = []
+    for is_positive, item in items:
+        is_added, last = joined[-1] if joined else (False, DOTS)
+        is_end = is_added and any(earlier == DOTS for _, earlier in joined[:-1])
+        is_step = isinstance(item, Num) and item.value < 4
+        may_join = is_end and is_step and variables(last) and structure.size(last) < 4
+        if may_join and not choose(2):
+            joined[-1] = True, app("add" if is_positive else "sub", last, item)
+        else:
+            joined.append((is_positive, item))
+    return joined
 
 
 def _closed(kind: str, items: list[Term], place: int) -> list[Term] | None:

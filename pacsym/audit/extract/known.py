@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from pacsym.audit.extract import cues, structure
 from pacsym.audit.extract.layout import Chain
+from pacsym.audit.extract.ties import Ties
 from pacsym.audit.read.pieces import Passage
 from pacsym.kernel.language.terms import App, Relation, Term, Var, is_scalar, variables
 
@@ -63,6 +64,7 @@ def subjects(relation: Relation) -> set[str]:
 class Knowledge:
     def __init__(self, passages: Sequence[Passage]) -> None:
         self.passages = passages
+        self.ties = Ties()
         self._about: dict[str, list[_Source]] = defaultdict(list)
 
     def add(self, relation: Relation, at: int, place: int, chain: Chain, is_supposed: bool) -> None:

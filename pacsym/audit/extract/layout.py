@@ -78,7 +78,7 @@ def find_chains(tokens: Sequence[Node], earlier: Chain | None = None) -> list[Ch
 
 
 def _unwrapped(tokens: Sequence[Node]) -> Iterator[Node]:
-    """Without the environments that only arrange rows. Matrices and cases become one token."""
+    """Without dollar signs, or environments that only arrange rows. A matrix becomes one token."""
     position, hidden, last = 0, 0, ""
     while position < len(tokens):
         token = tokens[position]
@@ -94,7 +94,7 @@ def _unwrapped(tokens: Sequence[Node]) -> Iterator[Node]:
                 position += _length(tokens, position, r"\[[tbc]\]")
                 if _WITH_COLUMNS.fullmatch(name):
                     position = braced_word(tokens, position)[1]
-        elif not hidden:
+        elif not hidden and token.text != r"\$":
             if token.text == r"\\":
                 position += _length(tokens, position, r"\*")
             last = last if token.text.isspace() else token.text

@@ -13,7 +13,7 @@ from pacsym.audit.extract.dots import DOTS, without_dots
 from pacsym.audit.extract.lenient_symbols import LenientSymbols
 from pacsym.audit.extract.notation import Notation
 from pacsym.kernel.errors import InputError
-from pacsym.kernel.language.terms import App, Bind, Term, Var, app, number
+from pacsym.kernel.language.terms import App, Bind, Term, Var, app, number, substitute, variables
 from pacsym.syntax.indices import OPEN_DOMAIN
 from pacsym.syntax.latex import grouping
 from pacsym.syntax.latex.conditions import Clause, is_condition
@@ -49,16 +49,53 @@ class _Lenient(LenientSymbols):
     allows_open_domains = True
 
     def term(self, nodes: Nodes, at: int) -> Term:
-        term = super().term(nodes, at)
+        term = super().term(self.with_brackets(nodes), at)
         if not any(node.text == r"\dots" for node in nodes):
             return term
-        if (closed := without_dots(term)) is None:
+        if (closed := without_dots(term, self.choose)) is None:
             raise NotAlgebra("no rule was found that the dots follow", at)
         return closed
+
+    def with_brackets(self, nodes: Nodes) -> Nodes:
+        """`F |_a^b` as `[F]_a^b`, where F is the last product or all that stands before the bar."""
+        for place, node in enumerate(nodes[:-2]):
+            is_bar = node.text in ("|", r"\rvert") and not node.closer
+            if is_bar and place and {nodes[place + 1].text, nodes[place + 2].text} == {"_", "^"}:
+                is_norm = sum(other.text == "|" for other in nodes[:place]) % 2
+                signs = [k for k in range(1, place) if nodes[k].text in ("+", "-")]
+                if not is_norm:
+                    start = signs[-1] + 1 if signs and not self.choose(2) else 0
+                    bracket = Node("[", nodes[start].at, (nodes[start:place],), "]")
+                    return (*nodes[:start], bracket, *self.with_brackets(nodes[place + 1 :]))
+        return nodes
+
+    def between_limits(self, row: Cursor) -> Term:
+        """`[F]_a^b`, in the variable that is named, or that its chain integrates over."""
+        node, scripts = row.take(), row.scripts()
+        body = self.term(node.args[0], node.at)
+        ends = [grouping.split(scripts[side].args[0], ["=="])[0] for side in "^_"]
+        named = {end[0][0].name for end in ends if len(end) == 2 and len(end[0]) == 1}
+        free = set(variables(body))
+        names = named or (free if len(free) == 1 else free & self.notation.local.differentials)
+        if len(names) != 1 or structure.has(body, "derivative"):
+            raise NotAlgebra("it is not clear which letter takes these limits", node.at)
+        (name,) = names
+        values = [
+            app("limit", Bind("set", name, end, None, body).term)
+            if structure.has(end, "oo")
+            else substitute(body, {name: end})
+            for end in (self.term(parts[-1], node.at) for parts in ends)
+        ]
+        return app("group", app("sub", *values))
 
     def primary(self, row: Cursor) -> Term:
         node = row.ahead()
         word = _word(node)
+        scripts = {part.text for part in (row.ahead(1), row.ahead(2)) if part.args}
+        if node.closer and node.text in ("[", "(") and scripts == {"_", "^"}:
+            is_bounded = node.text == "[" and self.notation.local.differentials
+            if is_bounded or any(n.text == "==" for k in (1, 2) for n in row.ahead(k).args[0]):
+                return self.between_limits(row)
         if node.text == r"\dots":
             while row.next == r"\dots":
                 row.take()
@@ -277,7 +314,9 @@ def _word(node: Node) -> str:
     r"""The word of `\lim`, `\det`, `\text{regret}` or `\operatorname{arg\,min}`."""
     if node.text in (r"\text", r"\mathrm") and node.args:
         typed = "".join(token.text for token in walk(node.args[0]))
-        return "".join(re.findall(r"[A-Za-z]+", re.sub(r"\\(text|math)[a-z]+", "", typed)))
+        typed = re.sub(r"\\(text|math)[a-z]+", "", typed)
+        is_formula = re.search(r"\\[a-z]|[(^+=]", typed)
+        return "" if is_formula else "".join(re.findall("[A-Za-z]+", typed))
     word = node.text[1:]
     is_connective = word in ("and", "or", "for", "if", "mod", "sum", "sup", "sin", "cos", "tan")
     return word if word in FOREIGN_WORDS and not is_connective and word != "arctan" else ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from pacsym.audit.extract import structure
-from pacsym.audit.extract.notation import OPEN_LOG, Notation
+from pacsym.audit.extract.notation import OPEN_LOG, Notation, refuse_attribute
 from pacsym.audit.extract.usage import join_word
 from pacsym.kernel.language.terms import CONSTANTS, App, Term, Var, app, number, variables
 from pacsym.syntax.declared import Declared
@@ -42,6 +42,10 @@ class LenientSymbols(WideGrammar):
         if head.text == r"\log" and subscript is None:
             return app(OPEN_LOG, argument)
         return super().apply(head, subscript, argument)
+
+    def extend(self, term: Term, row: Cursor) -> Term:
+        refuse_attribute(row)
+        return super().extend(term, row)
 
     def symbol(self, row: Cursor) -> Term:
         join_word(row)

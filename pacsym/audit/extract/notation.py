@@ -196,6 +196,11 @@ def known_range(kind: str) -> tuple[int | None, int | None]:
     return (1 if _COUNT.fullmatch(kind) else None), None
 
 
+def refuse_attribute(row: Cursor) -> None:
+    if row.next == "." and row.ahead(-1).name and row.ahead(1).name and not row.ahead(1).spaced:
+        raise NotAlgebra("a dot between letters may name an attribute", row.ahead().at)
+
+
 def _is_factor(name: str, row: Cursor) -> bool:
     """Whether the bracket ahead looks like those of `p(1 - q)`, `n(n + 1)` and `c(a + b)^2`."""
     bracket = row.ahead(row.next == "^")
@@ -255,6 +260,7 @@ class _DocumentGrammar(Grammar):
         return super().power(base, script, row)
 
     def extend(self, term: Term, row: Cursor) -> Term:
+        refuse_attribute(row)
         is_dot, product = row.next == "*", super().extend(term, row)
         operands = product.args if is_dot and isinstance(product, App) else ()
         if operands and all(

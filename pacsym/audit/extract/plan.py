@@ -208,8 +208,9 @@ class _Planner:
         known = self.sorter.knowledge.near(names | stems, link.place, link.chain)
         stated += (fact.relation for fact in known if fact.is_definition)
         terms = [side for relation in stated for side in sides(relation)]
-        plain = {leaf.name: 0 for leaf, _ in structure.leaves(*terms) if isinstance(leaf, Var)}
-        offered = context.hypotheses(site, list(plain), is_complete=claim.stance == "checked")
+        leaves = dict.fromkeys(leaf for leaf, _ in structure.leaves(*terms))
+        plain = [leaf.name for leaf in leaves if isinstance(leaf, Var)]
+        offered = context.hypotheses(site, plain, is_complete=claim.stance == "checked")
         hypotheses = (
             hypothesis
             for hypothesis in offered
@@ -219,6 +220,8 @@ class _Planner:
         every = names_in(*stated, *(fact.relation for fact in known))
         traits = {name: self.notation.letters.traits(name, link.place) for name in every}
         words = " ".join(link.chain.remarks) if link.chain else ""
+        ties = self.sorter.knowledge.ties.near(leaves, link.place, link.chain)
+        signs = link.chain.parts[1] if link.chain else []
         return Structured(
             claim.readings,
             claim.stance,
@@ -227,7 +230,10 @@ class _Planner:
             {name: found for name, found in traits.items() if found},
             above,
             claim.equation,
-            is_lone=link.chain is not None and len(link.chain.parts[1]) == 1,
+            claim.shortcuts,
+            None if cues.speaks_of_sameness(passage, words) else ties,
+            is_lone=len(signs) == 1,
+            is_last=len(signs) > 1 and signs[-1].at == link.at,
             names_inequality=cues.names_inequality(passage, words),
             may_be_symmetric=cues.speaks_of_symmetry(passage, words),
             is_independent=cues.speaks_of_independence(passage, words),

@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from pacsym.audit.extract import quadrature
 from pacsym.audit.extract.structure import ORDERS, arguments, head
 from pacsym.kernel.language.functions import NAMED
 from pacsym.kernel.language.terms import INFINITY, App, Bind, Num, Term, Var, binding
@@ -25,19 +26,10 @@ _Run = Callable[["World", _Bound], float]
 
 _OUTCOMES = ((0, 0.17), (1, 0.52), (2, 0.31))
 _MEMBERS = (1.0, 2.0, 3.0)
-_LONGEST_RANGE, _SERIES, _MOST_STEPS = 400, 70, 6_000
+_LONGEST_RANGE, _SERIES, _MOST_STEPS = 400, 70, 10_000
 _MOST_CODES = 50_000
 _TOLERANCE = 1e-9
-_PANELS = (4, 7)
-# Gauss's rule with five points, on (0, 1).
-_NODES = (0.046910077030668, 0.2307653449471585, 0.5, 0.7692346550528415, 0.953089922969332)
-_WEIGHTS = (
-    0.1184634425280945,
-    0.2393143352496832,
-    64 / 225,
-    0.2393143352496832,
-    0.1184634425280945,
-)
+_ENDLESS: dict[Term, float] = {INFINITY: math.inf, App("neg", (INFINITY,)): -math.inf}
 
 
 class NoValue(Exception):
@@ -114,6 +106,8 @@ class World:
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     is_signed: bool = False
     largest: int = 0  # About how large an integer may be, if not just small.
+    # The families and functions that die away, so that a series or an integral of them converges.
+    fading: frozenset[str] = frozenset()
     # Names that take just two values, such as 0 and 1, and cells with a value of their own.
     pairs: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     fixed: Mapping[Cell, float] = field(default_factory=dict)
@@ -158,7 +152,9 @@ class World:
         if name in self.pairs:
             return self.pairs[name][int(share * 1e3) % 2]
         low, high = self.ranges.get(name, (-math.inf, math.inf))
-        if name in self.whole and not args:
+        if name in self.fading and args:
+            return (0.2 + share) / math.cosh(min(math.hypot(*args), 600))
+        if name in self.whole:
             low = max(low, min(2, high))
             spread = self.largest ** _draw(self.seed, f"{name} spread") if self.largest else 1
             return min(math.ceil(low) + int(5 * share * spread), math.floor(min(high, 1e9)))
@@ -218,12 +214,12 @@ def _moment(term: App) -> _Run | None:
             return lambda *where: _mean(both, *where) / _mean(condition, *where)
         case "Var" | "Cov", (one, *other):
             pair = App("mul", (one, *(other or [one])))
-            return lambda *where: _mean(pair, *where) - math.prod(
-                _mean(part, *where) for part in pair.args
+            return lambda *where: (
+                _mean(pair, *where) - math.prod(_mean(part, *where) for part in pair.args)
             )
         case "E_over" | "E_given", (body, label):
-            return lambda world, bound: _mean(body, world, bound) * world.cell(
-                "", (_mean(label, world, bound),)
+            return lambda world, bound: (
+                _mean(body, world, bound) * world.cell("", (_mean(label, world, bound),))
             )
         case op, _ if op in (*ORDERS, "oo"):
             return _valueless
@@ -237,7 +233,7 @@ def _valueless(*_: object) -> float:
 def _mean(term: Term, world: World, bound: _Bound) -> float:
     code, outer, total = _compiled(term), world.outcome, 0.0
     world.spend(code.steps * len(_OUTCOMES))
-    for world.outcome, weight in _OUTCOMES:  # noqa: B020
+    for world.outcome, weight in _OUTCOMES:
         total += weight * code.run(world, bound)
     world.outcome = outer
     return total
@@ -256,9 +252,9 @@ def _over(bind: Bind, world: World, bound: _Bound) -> float:
         first = int(40 * _compiled(bind.domain).run(world, bound))
         points = [first + member for member in _MEMBERS] if bind.kind != "set" else points
     if bind.kind == "integral":
-        low, high = (_compiled(end).run(world, bound) for end in ends)
-        world.spend((1 + body.steps) * len(_NODES) * sum(_PANELS))
-        return _integral(at, low, high)
+        rule = quadrature.points(*(_ENDLESS.get(e) or _compiled(e).run(world, bound) for e in ends))
+        world.spend((1 + body.steps) * len(rule))
+        return quadrature.integral(at, rule)
     is_series = bool(ends) and ends[-1] == INFINITY
     if isinstance(bind.domain, App) and bind.domain.op == "range":
         low = _compiled(ends[0]).run(world, bound)
@@ -276,18 +272,3 @@ def _over(bind: Bind, world: World, bound: _Bound) -> float:
     if not is_close(total, total + 100 * tail):
         raise NoValue
     return total
-
-
-def _integral(function: Callable[[float], float], low: float, high: float) -> float:
-    def rule(parts: int) -> float:
-        step = (high - low) / parts
-        return step * math.fsum(
-            weight * function(low + (part + node) * step)
-            for part in range(parts)
-            for node, weight in zip(_NODES, _WEIGHTS, strict=True)
-        )
-
-    rough, fine = map(rule, _PANELS)
-    if not is_close(rough, fine):
-        raise NoValue
-    return fine

@@ -10,6 +10,7 @@ from pacsym.audit.extract.hypotheses import Hypothesis
 from pacsym.audit.extract.known import Known
 from pacsym.audit.extract.letters import Traits
 from pacsym.audit.extract.notation import with_log_base
+from pacsym.audit.extract.ties import Partners
 from pacsym.kernel.language.terms import Relation, Term, app
 
 Stance = Literal[
@@ -36,7 +37,11 @@ class Structured:
     # The row above, and the equation of which the words make this the solution.
     above: Known | None = None
     equation: Relation | None = None
+    shortcuts: tuple[Relation, ...] = ()
+    # What each letter is ever set equal to. None if the words may make any two the same.
+    ties: Partners | None = None
     is_lone: bool = False
+    is_last: bool = False
     names_inequality: bool = False
     may_be_symmetric: bool = False
     is_independent: bool = False

@@ -26,11 +26,14 @@ class Usage:
     # Letters with a superscript that may be an index, and letters that also go without one.
     raised: set[str] = field(default_factory=set)
     level: set[str] = field(default_factory=set)
+    differentials: set[str] = field(default_factory=set)  # The x of each dx.
 
     def study(self, nodes: Iterable[Node], is_inner: bool = False) -> None:
         row = [node for node in nodes if node.text != "_" and not mark(node)]
         for place, node in enumerate(row):
             if node.name:
+                if place and row[place - 1].text in ("d", r"\differential"):
+                    self.differentials.add(node.name)
                 self._note(node.name, (*row[place + 1 : place + 3], Node("", 0), Node("", 0)))
                 following = row[place + 1].text if place + 1 < len(row) else ""
                 is_applied = following in ROUND or (

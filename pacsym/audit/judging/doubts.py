@@ -8,6 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import islice, permutations, product
 
+from pacsym.algebra.arithmetic import expand, summands, tidy
 from pacsym.audit.extract.hypotheses import (
     Hypothesis,
     as_formula,
@@ -98,7 +99,19 @@ def is_no_equation(trial: Trial) -> bool:
         trial.claim, "sum", "binomial", "factorial"
     )
     sampler = Sampler.of(sides(trial.claim), trial.hypotheses, {})
-    return is_rich and size(*sides(trial.claim)) > 10 and bool(mending(trial.claim, sampler))
+    if not is_rich or size(*sides(trial.claim)) <= 10:
+        return False
+    return _mostly_cancels(trial.claim) or bool(mending(trial.claim, sampler))
+
+
+def _mostly_cancels(claim: Relation) -> bool:
+    """Whether one side multiplies out to most of the other, which an equation's seldom does."""
+    written, (left, right) = (
+        [set(summands(change(side))) for side in sides(claim)]
+        for change in (tidy, lambda side: expand(tidy(side)))
+    )
+    alike = (left & right) - (written[0] & written[1])
+    return len(alike) > 1 and 2 * len(left & right) >= max(len(left), len(right))
 
 
 def fails_in_its_range(trial: Trial) -> bool:
@@ -219,6 +232,8 @@ def has_same_variables(trial: Trial) -> bool:
 def may_be_related(trial: Trial) -> bool:
     """Whether letters such as N, N_0 and N_1 may be tied, and no small edit speaks against it."""
     names = names_in(trial.claim)
+    if Sampler.of(sides(trial.claim), trial.hypotheses, {}).holds_for_complements(trial.claim):
+        return True
     if not any(name.rpartition("_")[0] in names for name in names) or not sides_cross(trial):
         return False
     return not mending(trial.claim, Sampler.of(sides(trial.claim), trial.hypotheses, {}))

@@ -54,16 +54,15 @@ _UNCHECKED_ORDER = "the order of growth in it was not decided"
 
 def judge_digits(task: Task, questions: Sequence[Question]) -> Outcome:
     """`t ~ 0.63` claims that t is within one unit of the last digit."""
-    closed = [
-        q for q in questions if not names_in(q.version.claim) and is_scalar(q.version.claim.left)
-    ]
+    closed = [q for q in questions if not names_in(q.version.claim) and _is_explicit(q)]
     wrong = []
     for question in closed:
         with suppress(NoValue, Misfit, InputError):
             value, written = (World(0).value(side) for side in sides(question.claim))
             unit = _unit(question.claim.right)
             if abs(value - written) <= unit:
-                if proof := _within(question, unit).by_algebra(_EFFORT):
+                within = _within(question, unit)
+                if proof := within.by_algebra(_EFFORT) or within.by_logic(_EFFORT):
                     return proof
             elif abs(value - written) > _SLACK * unit + _inherited(question.claim.left):
                 wrong.append(_within(question, unit))
@@ -75,6 +74,11 @@ def judge_digits(task: Task, questions: Sequence[Question]) -> Outcome:
     return Outcome(
         "skipped", None, "its digits were not confirmed" if closed else _UNCHECKED_DIGITS
     )
+
+
+def _is_explicit(question: Question) -> bool:
+    opaque = (*structure.MOMENTS, *structure.FUNCTIONALS, *structure.ORDERS, "derivative")
+    return not structure.has(question.version.claim, *opaque)
 
 
 def _unit(written: Term) -> Fraction:

@@ -5,9 +5,10 @@ A step that rests on a fact from the prose is seldom one edit away from an ident
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from pacsym.audit.extract import structure
@@ -27,34 +28,58 @@ from pacsym.kernel.language.terms import (
     variables,
 )
 
-_LARGEST_SIDE, _MOST_STEPS = 160, 150_000
+_LARGEST, _MOST_STEPS = 160, 150_000
 _ONE, _TWO = number(1), number(2)
 _SWAPS = {"add": ("sub", "mul"), "sub": ("add",), "mul": ("add", "div"), "div": ("mul",)}
 
 
 class Edit(NamedTuple):
-    kind: str  # "sign", "number", "power", "operator" or "letter".
+    kind: str  # "sign", "number", "power", "operator", "letter", "index" or "part".
     old: Term
     new: Term
 
 
-def mending(claim: Relation, sampler: Sampler) -> Edit | None:
+class Place(NamedTuple):
+    """A part of a side."""
+
+    term: Term
+    bound: tuple[Var, ...] = ()  # The variables of the binders above it.
+    # What it helps to index: an entry, a call, a family's sum, or a mean that it qualifies.
+    owner: Term | None = None
+
+
+# The kinds of edit at a place, each with what it puts there.
+Editor = Callable[[Place], Iterable[tuple[str, Term]]]
+
+
+def mending(
+    claim: Relation,
+    sampler: Sampler,
+    editor: Editor | None = None,
+    is_telling: Callable[[Relation], bool] = bool,
+) -> Edit | None:
     """An edit after which the sides agree in every sampled world."""
     if claim.sign != "==" or (world := sampler.failing(claim)) is None:
         return None
-    plain = (leaf for leaf, _ in structure.leaves(*sides(claim)) if isinstance(leaf, Var))
-    letters = [leaf for leaf in dict.fromkeys(plain) if leaf.name not in sampler.random][:5]
+    editor = editor or small_edits(claim, sampler)
     for other, side in (sides(claim), sides(claim)[::-1]):
         target, steps = world.value(other), 0
-        for edited, edit in edits(side, letters) if structure.size(side) <= _LARGEST_SIDE else ():
+        for edited, edit in edits(Place(side), editor) if structure.size(side) < _LARGEST else ():
+            # Two terms that cancel make any fact of the form t == 0 look mended.
+            if steps > _MOST_STEPS or not target:
+                break
             with suppress(NoValue):
                 mended = Relation(other, "==", edited)
-                # Two terms that cancel make any fact of the form t == 0 look mended.
-                if is_close(world.value(edited), target) and target and sampler.holds(mended):
-                    return edit
-            if (steps := steps + world.steps) > _MOST_STEPS:
-                break
+                if is_close(world.value(edited), target) and sampler.holds(mended):
+                    return edit if is_telling(mended) else None
+            steps += world.steps
     return None
+
+
+def small_edits(claim: Relation, sampler: Sampler) -> Editor:
+    plain = (leaf for leaf, _ in structure.leaves(*sides(claim)) if isinstance(leaf, Var))
+    letters = [leaf for leaf in dict.fromkeys(plain) if leaf.name not in sampler.random]
+    return partial(plain_edits, letters=letters[:5])
 
 
 def mended_event(claim: Relation, sampler: Sampler) -> Edit | None:
@@ -81,28 +106,36 @@ def mended_event(claim: Relation, sampler: Sampler) -> Edit | None:
     if not structure.has(other, "entry", "call") and agrees(mirrored, sign):
         return None
     for place, side in enumerate(other.args):
-        for edited, edit in edits(side, []):
+        for edited, edit in edits(Place(side), plain_edits):
             event = App(other.op, (edited, other.args[1]) if not place else (other.args[0], edited))
             if edited != app("neg", side) and agrees(event):
                 return edit
     return None
 
 
-def edits(term: Term, letters: Sequence[Var]) -> Iterator[tuple[Term, Edit]]:
-    """The term after each edit, innermost first. Indices and arguments are left as they are."""
-    if isinstance(term, App) and not structure.head(term):
-        is_binder = binding(term) is not None
+def edits(place: Place, editor: Editor) -> Iterator[tuple[Term, Edit]]:
+    """The term after each edit, innermost first."""
+    term, bound, owner = place
+    if isinstance(term, App):
+        bind = binding(term)
         # The range of a family's sum may have been cut where its terms vanish.
-        reach = 1 if is_binder and structure.has(term, "entry", "call") else len(term.args)
-        reach = 1 if term.op in structure.QUALIFIED else reach
-        for place in (place for place in range(reach) if not (is_binder and place == 1)):
-            for edited, edit in edits(term.args[place], letters):
-                yield App(term.op, (*term.args[:place], edited, *term.args[place + 1 :])), edit
-    for kind, new in _own_edits(term, letters):
+        is_cut = bind is not None and structure.has(term, "entry", "call")
+        is_owner = is_cut or structure.head(term) or term.op in structure.QUALIFIED
+        for at, part in enumerate(term.args):
+            if at != (1 if bind else 0 if structure.head(term) else None):
+                within = (*bound, Var(bind.variable)) if bind and not at else bound
+                inner = Place(part, within, term if at and is_owner else owner)
+                for edited, edit in edits(inner, editor):
+                    yield App(term.op, (*term.args[:at], edited, *term.args[at + 1 :])), edit
+    for kind, new in editor(place):
         yield new, Edit(kind, term, new)
 
 
-def _own_edits(term: Term, letters: Sequence[Var]) -> Iterator[tuple[str, Term]]:
+def plain_edits(place: Place, letters: Sequence[Var] = ()) -> Iterator[tuple[str, Term]]:
+    """Indices and arguments are left as they are."""
+    if place.owner is not None:
+        return
+    term = place.term
     match term:
         case Num(value):
             nearby = (value + 1, value - 1, 2 * value, value / 2, value + 2, value - 2)
@@ -119,6 +152,8 @@ def _own_edits(term: Term, letters: Sequence[Var]) -> Iterator[tuple[str, Term]]
                     "sign" if {op, other} == {"add", "sub"} else "operator",
                     app(other, left, right),
                 )
+    if isinstance(term, App) and term.op == "div":
+        yield "operator", app("div", *term.args[::-1])
     if isinstance(term, App) and term.op in ("if", "and", "or", "not", "set", "<", "<=", ">", ">="):
         return
     yield from (("sign", app("neg", term)), ("power", app("pow", term, _TWO)))

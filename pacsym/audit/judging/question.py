@@ -366,6 +366,9 @@ class Question:
         if len({frozenset(unknown.intersection(variables(s))) for s in sides(self.lowered)}) > 1:
             return None  # Two unknowns differ in some model, whatever they stand for.
         statement, plain, cited = self.statement(*self.independence, *dict.fromkeys(long))
+        # That a series converges needs no saying: a counterexample gives it a value.
+        given = (f for f in statement.given if f.signs != ("==",) or f.terms[0] != f.terms[1])
+        statement = replace(statement, given=tuple(given))
         if (verdict := cache.decide(statement, effort)).status != "refuted":
             return None
         found = replace(self.outcome("refuted", verdict.reason, plain, cited), claim=self.lowered)

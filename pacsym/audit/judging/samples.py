@@ -11,16 +11,25 @@ from functools import lru_cache
 from itertools import islice
 
 from pacsym.audit.extract import structure
-from pacsym.audit.extract.hypotheses import Hypothesis, conventions, names_in, sides
+from pacsym.audit.extract.hypotheses import Hypothesis, conventions, names_in, sides, substituted
 from pacsym.audit.extract.known import COUNTERS
 from pacsym.audit.extract.letters import Traits
 from pacsym.audit.extract.sampling import Cell, NoValue, World, compare, is_close
-from pacsym.kernel.language.terms import App, Relation, Statement, Term, Var, binding, variables
+from pacsym.kernel.language.terms import (
+    App,
+    Relation,
+    Statement,
+    Term,
+    Var,
+    binding,
+    number,
+    variables,
+)
 
 _TRIES, _FOR_EQUALITY, _FOR_INEQUALITY = 30, 5, 16
 _GLANCES, _MOST_CELLS = 16, 24
 _CLEAR = 1e-5
-_MOST_STEPS = 12_000
+_MOST_STEPS = 20_000
 NOISE = ("sigma", "eps", "xi")
 _CONSTANT = re.compile(r"[a-dkmnpqt]|(alpha|beta|gamma|delta|eps|eta|lambda|mu|sigma|theta)(_.*)?")
 
@@ -32,10 +41,28 @@ def whole_names(terms: Sequence[Term], hypotheses: Sequence[Hypothesis]) -> froz
         if (bind := binding(part)) and len(part_ends := structure.arguments(part)[1:]) == 2:
             ends = [] if bind.kind == "integral" else [e for e in part_ends if is_index(e)]
             names.update(variables(*ends))
+            is_counted = bind.kind != "integral"
+            names.update(structure.head(e) for e in part_ends if is_counted and _is_entry(e))
         elif isinstance(part, App) and part.op in ("entry", "binomial", "factorial"):
             indices = filter(is_index, structure.arguments(part))
             names.update(COUNTERS.intersection(variables(*indices)))
     return frozenset(names)
+
+
+def _is_entry(term: Term) -> bool:
+    return isinstance(term, App) and term.op == "entry"
+
+
+def _fading_names(terms: Sequence[Term]) -> frozenset[str]:
+    """The families and functions of a variable that runs without end."""
+    return frozenset(
+        structure.head(leaf)
+        for leaf, scope in structure.leaves(*terms)
+        for bind in scope
+        if bind.kind in ("sum", "integral")
+        and structure.has(bind.domain, "oo")
+        and bind.variable in variables(leaf)
+    )
 
 
 def is_index(term: Term) -> bool:
@@ -95,6 +122,7 @@ class Sampler:
     whole: frozenset[str]
     random: frozenset[str]
     ranges: Mapping[str, tuple[float, float]]
+    fading: frozenset[str]
     _worlds: dict[tuple[int, bool], World | None] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -113,12 +141,13 @@ class Sampler:
         ranges = _ranges((*own, *usual))
         whole -= {name for name, (low, high) in ranges.items() if high - low <= 1}
         others = tuple(h for h in own if not h.bound and h.relation.sign != "==")
-        return cls(others, whole, random_names(claims or terms, traits, whole), ranges)
+        random = random_names(claims or terms, traits, whole)
+        return cls(others, whole, random, ranges, _fading_names(terms))
 
     def worlds(self, is_signed: bool = False) -> Iterator[World]:
         for seed in range(_TRIES):
             if (key := (seed, is_signed and seed % 4 > 1)) not in self._worlds:
-                world = World(seed, self.whole, self.random, self.ranges, key[1])
+                world = World(seed, self.whole, self.random, self.ranges, key[1], 0, self.fading)
                 fits = all(_truth(world, h.relation) for h in self.hypotheses)
                 self._worlds[key] = world if fits else None
             if found := self._worlds[key]:
@@ -149,6 +178,11 @@ class Sampler:
 
     def failing(self, claim: Relation) -> World | None:
         return next((w for w in islice(self.worlds(), 12) if _truth(w, claim) is False), None)
+
+    def holds_for_complements(self, claim: Relation) -> bool:
+        """Whether it holds if q is 1 - p, as it often is without a word."""
+        rest = {"q": App("sub", (number(1), Var("p")))}
+        return {"p", "q"} <= {*names_in(claim)} and bool(self.holds(substituted(claim, rest)))
 
     def holds_for_pairs(self, claim: Relation) -> bool:
         """Whether it holds if one family or random variable has only bits, or only signs."""

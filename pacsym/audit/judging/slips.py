@@ -1,7 +1,7 @@
 """When a structured step that fails is an error, and does not just rest on a fact from the prose.
 
-It has failed in every reading and under every definition. Beyond that, both sides must depend on
-the same values, and one small edit must mend it.
+It has failed in every reading and under every definition. Beyond that, one small edit must mend it,
+or the chain must hold without the side at fault, or the opposite inequality must be proved.
 """
 
 from __future__ import annotations
@@ -17,10 +17,10 @@ from pacsym.audit.extract.hypotheses import names_in, sides, substituted
 from pacsym.audit.extract.known import Known
 from pacsym.audit.extract.sampling import NoValue
 from pacsym.audit.extract.usage import has_upper_index
-from pacsym.audit.judging import calculus, loose
+from pacsym.audit.judging import calculus, loose, typos
 from pacsym.audit.judging.case import Case
 from pacsym.audit.judging.lowering import as_written
-from pacsym.audit.judging.mending import Edit, edits, mended_event, mending
+from pacsym.audit.judging.mending import Edit, Place, edits, mended_event, mending, plain_edits
 from pacsym.audit.judging.outcome import Cited, Outcome
 from pacsym.audit.judging.question import Question
 from pacsym.audit.judging.rewriting import Version, instances, match, versions
@@ -45,6 +45,15 @@ from pacsym.syntax.plain import to_plain
 _EFFORT, _CHECKED_EFFORT = 0.1, 1.0
 _MOST_VERSIONS = 5
 _LONGEST_HINT = 60
+_LONG = 24  # A display of fewer parts may be an equation in its letters.
+_OPPOSITE = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<="}
+
+
+def find_typo(case: Case) -> Outcome | None:
+    """All that is left to try of a step that plain algebra has judged."""
+    firm = [question for question in case.questions if question.is_firm][:_MOST_VERSIONS]
+    found = (_tried(_in_letters, case, question) for question in firm)
+    return next(filter(None, found), None) or _tried(_in_detour, case, firm[0])
 
 
 def find_slip(case: Case) -> Outcome | None:
@@ -58,9 +67,9 @@ def find_slip(case: Case) -> Outcome | None:
         firm = [question for question in case.questions if question.is_firm]
         if case.setting.stance == "checked":
             return _under_check(firm[-1])
-        attempts = (_in_one_dimension, _in_version, _in_events)
+        attempts = (_in_one_dimension, _in_version, _in_events, _in_letters, _in_direction)
         found = (_tried(way, case, asked) for asked in firm[:_MOST_VERSIONS] for way in attempts)
-        return next(filter(None, found), None) or _in_row(case)
+        return next(filter(None, found), None) or _tried(_in_detour, case, firm[0]) or _in_row(case)
     return None
 
 
@@ -80,6 +89,8 @@ def _in_one_dimension(case: Case, question: Question) -> Outcome | None:
     if has_transpose and structure.has(case.claim, *structure.MOMENTS):
         return None  # The mean of a square may depend on the dimension.
     claim = structure.on_sides(question.version.claim, in_one_dimension)
+    if variables(claim.left) != variables(claim.right) and structure.has(claim, "pow"):
+        return None  # A matrix that cancels against an inverse here need not do so in general.
     traits = {
         name: {trait: at for trait, at in found.items() if trait == "random"}
         for name, found in case.setting.traits.items()
@@ -91,6 +102,63 @@ def _in_one_dimension(case: Case, question: Question) -> Outcome | None:
     found = _in_version(flat, asked) if asked.holds is False else None
     remark = "with one entry in each vector and matrix"
     return found and replace(found, reason=f"{remark}, {found.reason}")
+
+
+def _odd_names(case: Case, question: Question) -> set[str] | None:
+    """Those on which one side alone depends, if it is an equality that samples can judge."""
+    claim = question.claim
+    if case.setting.equation or case.claim.sign != "==" or structure.has(claim, "Pr", "ind"):
+        return None
+    world = question.sampler.failing(claim)
+    if world is None or loose.is_nearly(claim, question.sampler) or has_upper_index(claim):
+        return None
+    return {name for name, _ in lopsided(world, claim)}
+
+
+def _in_letters(case: Case, question: Question) -> Outcome | None:
+    claim, sampler, setting = question.claim, question.sampler, case.setting
+    is_long = structure.size(*sides(claim)) > _LONG and not structure.head(case.claim.left)
+    if not (setting.stance == "chain" or (setting.stance == "display" and is_long)):
+        return None
+    if setting.ties is None or case.task.doubt or (odd := _odd_names(case, question)) is None:
+        return None
+    edit = typos.typo(claim, sampler, odd, setting.ties)
+    edit = edit or (typos.twin(claim, sampler) if setting.is_last and not odd else None)
+    if edit is None or sampler.holds_for_pairs(claim):
+        return None
+    return _accuse(case, question, _hint(edit))
+
+
+def _in_detour(case: Case, question: Question) -> Outcome | None:
+    """In `a = b = c`, where `a = c` holds as it stands, no fact is needed, so b is at fault."""
+    if not case.setting.shortcuts or (odd := _odd_names(case, question)) is None:
+        return None
+    others = (replace(case, claim=shortcut) for shortcut in case.setting.shortcuts)
+    if case.setting.stance != "chain" or not any(o.ask(o.start).holds for o in others):
+        return None
+    edit = typos.any_edit(question.claim, question.sampler, odd)
+    if odd and edit is None:
+        return None
+    remarks = ("the chain holds without the right side", edit and _hint(edit))
+    return _accuse(case, question, "; ".join(filter(None, remarks)))
+
+
+def _in_direction(case: Case, question: Question) -> Outcome | None:
+    """An inequality whose opposite is proved, from hypotheses that surely apply."""
+    claim = question.version.claim
+    if claim.sign not in _OPPOSITE or case.setting.stance == "inline" or case.task.doubt:
+        return None
+    if structure.has(claim, "Pr", "Pr_over") or variables(claim.left) != variables(claim.right):
+        return None
+    firm = tuple(hypothesis for hypothesis in case.setting.hypotheses if hypothesis.is_firm)
+    setting = replace(case.setting, hypotheses=firm, known=())
+    turned = replace(case, setting=setting, claim=replace(claim, sign=_OPPOSITE[claim.sign]))
+    asked = turned.ask(turned.start)
+    if not asked.holds or question.sampler.holds(replace(question.claim, sign="==")):
+        return None
+    if question.sampler.holds_for_pairs(question.claim) or not turned.proof(asked):
+        return None
+    return _accuse(case, question, "the opposite inequality is proved")
 
 
 def _in_events(case: Case, question: Question) -> Outcome | None:
@@ -189,7 +257,7 @@ def _is_excused(case: Case, question: Question, edit: Edit) -> bool:
     if case.task.doubt and edit.kind not in ("sign", "number"):
         return True
     is_loose = loose.is_nearly(claim, sampler) or has_upper_index(claim)
-    return is_loose or sampler.holds_for_pairs(claim)
+    return is_loose or sampler.holds_for_pairs(claim) or sampler.holds_for_complements(claim)
 
 
 def _needs_commuting(case: Case, question: Question) -> bool:
@@ -225,7 +293,7 @@ def _hint(edit: Edit) -> str:
 
 def _mended_solution(case: Case, question: Question) -> Edit | None:
     value, equation = case.claim.right, case.setting.equation
-    for edited, edit in edits(value, []) if equation and variables(value) else ():
+    for edited, edit in edits(Place(value), plain_edits) if equation and variables(value) else ():
         if equation and not question.version.uses:
             claim = substituted(equation, {structure.head(case.claim.left): edited})
         else:

@@ -18,7 +18,7 @@ from pacsym.audit.judging.case import Case
 from pacsym.audit.judging.lowering import as_written
 from pacsym.audit.judging.outcome import SEVERAL, UNDECIDED, Outcome
 from pacsym.audit.judging.rewriting import with_tidy_indices
-from pacsym.audit.judging.slips import find_slip
+from pacsym.audit.judging.slips import find_slip, find_typo
 from pacsym.kernel.language.terms import (
     App,
     Num,
@@ -39,7 +39,7 @@ _MOST_PROOFS, _MOST_ACCUSED = 2, 4
 def judge_structured(task: Task, setting: Structured, may_accuse: bool) -> Outcome | None:
     """None if its structure adds nothing to what plain algebra saw."""
     if task.readings and _adds_nothing(task, setting):
-        return None
+        return _typo(task, setting) if may_accuse else None
     if task.may_be_complex:
         return Outcome("skipped", None, reasons.NOT_REAL)
     cases = list(_cases(task, setting))
@@ -76,6 +76,15 @@ def judge_structured(task: Task, setting: Structured, may_accuse: bool) -> Outco
     return Outcome("unknown" if is_telling and is_news else status, shown, UNDECIDED)
 
 
+def _typo(task: Task, setting: Structured) -> Outcome | None:
+    if task.doubt or task.stance not in ("chain", "display") or setting.readings[0].sign != "==":
+        return None
+    cases = list(_cases(task, setting))
+    if any(case.hopeful for case in cases):
+        return None
+    return next(filter(None, map(find_typo, cases[:_MOST_ACCUSED])), None)
+
+
 def _adds_nothing(task: Task, setting: Structured) -> bool:
     relations = (*setting.readings, *(fact.relation for fact in setting.known))
     based = (with_log_base(relation, app("e")) for relation in relations)
@@ -103,6 +112,7 @@ def _cases(task: Task, setting: Structured) -> Iterator[Case]:
             hypotheses=tuple(replace(h, relation=read(h.relation)) for h in setting.hypotheses),
             above=setting.above and replace(setting.above, relation=read(setting.above.relation)),
             equation=setting.equation and read(setting.equation),
+            shortcuts=tuple(map(read, setting.shortcuts)),
         )
         yield from (Case(task, within, read(claim), most) for claim in setting.readings)
 

@@ -148,9 +148,13 @@ _UNSURE = _words(
 _INTRODUCING = _words(r"(?:let|suppose|assume|consider|any|every|an?)\b(?!.*\bthe\b)")
 _SYMMETRY = _words(r"symmetr|rademacher|same distribution|identically|odd function|exchangeab")
 _SAMENESS = _words(
-    r"equal|same\b|identic|i\.?i\.?d\b|symmetr|w\.?l\.?o\.?g|without loss|unit\b|normali[sz]|"
-    r"standard|stationar|steady|fixed point|converge|uniform|renam|relabel|replac|substitut|"
-    r"absorb|coincid|gleich|même|mism[oa]|相等|相同"
+    r"(?:are|all|be|with|an) equal|same\b|identic|i\.?i\.?d\b|symmetr|w\.?l\.?o\.?g|without loss|"
+    r"unit\b|normali[sz]|stationar|steady|fixed point|converge|renam|relabel|replac|absorb|"
+    r"coincid|gleich|même|mism[oa]"
+)
+_EVER_TWO_VALUED = re.compile(
+    r"(?i:bern|indicator|rademacher|binary|boolean|\bbits?\b|coin|zero or one|0 or 1|spin|one.hot)|"
+    r"\{\s*[-+]?\s*[01]\s*,\s*[-+]?\s*[01]\s*\\*\}|lbrace\s*-?[01]\s*,\s*\+?1\s*\\r|\\pm\s*1"
 )
 _SPECIAL_MATRICES = _words(
     r"commut|diagonal|symmetric|orthog|orthon|unitary|invers|identity|project|definite|hermit|"
@@ -311,16 +315,19 @@ def is_asserted(passage: Passage) -> bool:
     return not (_DENYING.search(passage.before) or _UNSURE.search(passage.before + passage.after))
 
 
-def _around(passage: Passage, words: str) -> str:
-    return f"{passage.gap[-400:]} {passage.before} {words} {passage.after} {passage.next_sentence}"
-
-
 def speaks_of_symmetry(passage: Passage, words: str) -> bool:
-    return bool(_SYMMETRY.search(_around(passage, words)))
+    return bool(
+        _SYMMETRY.search(f"{passage.gap[-400:]} {words} {passage.after} {passage.next_sentence}")
+    )
 
 
 def speaks_of_sameness(passage: Passage, words: str) -> bool:
-    return bool(_SAMENESS.search(_around(passage, words)))
+    return bool(_SAMENESS.search(f"{passage.gap[-150:]} {passage.before} {words} {passage.after}"))
+
+
+def has_bits(text: str) -> bool:
+    """Whether the words or the formulas of a section speak of anything with two values."""
+    return bool(_EVER_TWO_VALUED.search(text))
 
 
 def speaks_of_independence(passage: Passage, words: str) -> bool:

@@ -82,10 +82,7 @@ class Letters:
         self.passages = passages
         self._declared: dict[str, list[_Declaration]] = defaultdict(list)
         self._bounded: set[tuple[int, str]] = set()
-        texts = {
-            section: " ".join(map(_text, members))
-            for section, members in groupby(passages, lambda passage: passage.section)
-        }
+        texts = section_texts(passages)
         self._linear = {section for section, text in texts.items() if _LINEAR_ALGEBRA.search(text)}
         self._is_complex = any(map(_COMPLEX.search, texts.values()))
 
@@ -127,6 +124,12 @@ class Letters:
         if self._is_complex and name in ("i", "j", "omega", "zeta"):
             found[MAYBE_COMPLEX] = None
         return found
+
+
+def section_texts(passages: Sequence[Passage]) -> dict[int, str]:
+    """The words and the formulas of each section."""
+    sections = groupby(passages, lambda passage: passage.section)
+    return {section: " ".join(map(_text, members)) for section, members in sections}
 
 
 def _text(passage: Passage) -> str:

@@ -14,7 +14,7 @@ from pacsym.audit.extract.context import Context, Site
 from pacsym.audit.extract.facts import Fact
 from pacsym.audit.extract.hypotheses import mentions, names_in, sides
 from pacsym.audit.extract.known import Known
-from pacsym.audit.extract.letters import MAYBE_COMPLEX, MAYBE_MATRIX
+from pacsym.audit.extract.letters import MAYBE_COMPLEX, MAYBE_MATRIX, section_texts
 from pacsym.audit.extract.notation import Notation
 from pacsym.audit.extract.steps import Link, Sorter
 from pacsym.audit.extract.task import Structured, Task
@@ -55,11 +55,9 @@ class _Planner:
         self.shifting = cues.shifting_letters(" ".join(document.prose))
         typed = (text_of(passage.maths.tokens) for passage in document.passages)
         self.reused = cues.constants_as_variables(typed)
-        self.special = {
-            section
-            for section, passages in groupby(document.passages, lambda passage: passage.section)
-            if cues.has_special_matrices(" ".join(f"{p.gap} {p.after}" for p in passages))
-        }
+        texts = section_texts(document.passages)
+        self.special = {section for section, t in texts.items() if cues.has_special_matrices(t)}
+        self.two_valued = {section for section, text in texts.items() if cues.has_bits(text)}
 
     def read_annotations(self) -> Iterator[Annotation]:
         passages = self.document.passages
@@ -238,6 +236,7 @@ class _Planner:
             may_be_symmetric=cues.speaks_of_symmetry(passage, words),
             is_independent=cues.speaks_of_independence(passage, words),
             may_commute=passage.section in self.special,
+            has_bits=not self.two_valued.isdisjoint((passage.section - 1, passage.section)),
         )
 
     def report_unused(self, items: list[tuple[Link, Task | None]]) -> None:

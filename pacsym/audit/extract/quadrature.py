@@ -19,26 +19,30 @@ def _rule(step: float, places: Iterable[int], moved: Callable[[complex], complex
     return [(image.real, image.imag * 1e20 * step) for image in images]
 
 
-_UNIT = _rule(1 / 8, range(-26, 27), lambda t: 1 / (1 + cmath.exp(-math.pi * cmath.sinh(t))))
-_RAY = _rule(1 / 8, range(-28, 47), lambda t: cmath.exp(t - cmath.exp(-t)))
-_LINE = _rule(1 / 12, range(-54, 55), cmath.sinh)
+def _rules(count: int, low: float, high: float, moved: Callable[[complex], complex]) -> list[_Rule]:
+    """With so many points in each unit between the ends, and then with twice as many."""
+    return [_rule(1 / n, range(int(low * n), int(high * n)), moved) for n in (count, 2 * count)]
 
 
-def points(low: float, high: float) -> _Rule:
-    if math.isinf(low) and math.isinf(high):
-        return [(x, math.copysign(weight, high - low)) for x, weight in _LINE]
-    if math.isinf(low):
-        return [(x, -weight) for x, weight in points(high, low)]
+_UNIT = _rules(8, -3.3, 3.4, lambda t: 1 / (1 + cmath.exp(-math.pi * cmath.sinh(t))))
+_RAY = _rules(8, -3.5, 5.9, lambda t: cmath.exp(t - cmath.exp(-t)))
+_LINE = _rules(10, -4.5, 4.6, cmath.sinh)
+
+
+def integral(function: Callable[[float], float], low: float, high: float) -> float:
+    """Raises ArithmeticError if no rule settles it."""
+    if math.isinf(low) and not math.isinf(high):
+        return -integral(function, high, low)
     if math.isinf(high):
-        return [(low + math.copysign(x, high), math.copysign(w, high)) for x, w in _RAY]
-    return [(low + (high - low) * x, (high - low) * weight) for x, weight in _UNIT]
-
-
-def integral(function: Callable[[float], float], rule: _Rule) -> float:
-    """Raises ArithmeticError if the rule does not settle it."""
-    parts = [weight * function(x) for x, weight in rule]
-    total, scale = math.fsum(parts), math.fsum(map(abs, parts))
-    is_settled = abs(total - 2 * math.fsum(parts[::2])) <= _AGREEMENT * scale
-    if not is_settled or abs(parts[0]) + abs(parts[-1]) > _FRINGE * scale:
-        raise ArithmeticError
-    return total
+        rules, origin = (_LINE, 0.0) if math.isinf(low) else (_RAY, low)
+        unit = math.copysign(1, high - low)
+    else:
+        rules, origin, unit = _UNIT, low, high - low
+    for rule in rules:
+        parts = [weight * function(origin + unit * x) for x, weight in rule]
+        total, scale = math.fsum(parts), math.fsum(map(abs, parts))
+        if abs(parts[0]) + abs(parts[-1]) > _FRINGE * scale:
+            break
+        if abs(total - 2 * math.fsum(parts[::2])) <= _AGREEMENT * scale:
+            return unit * total
+    raise ArithmeticError

@@ -243,6 +243,7 @@ def _over(bind: Bind, world: World, bound: _Bound) -> float:
     body, inner = _compiled(bind.body), dict(bound)
 
     def at(point: float, code: _Code = body) -> float:
+        world.spend(1 + code.steps)
         inner[bind.variable] = point
         return code.run(world, inner)
 
@@ -252,9 +253,8 @@ def _over(bind: Bind, world: World, bound: _Bound) -> float:
         first = int(40 * _compiled(bind.domain).run(world, bound))
         points = [first + member for member in _MEMBERS] if bind.kind != "set" else points
     if bind.kind == "integral":
-        rule = quadrature.points(*(_ENDLESS.get(e) or _compiled(e).run(world, bound) for e in ends))
-        world.spend((1 + body.steps) * len(rule))
-        return quadrature.integral(at, rule)
+        low, high = (_ENDLESS.get(end) or _compiled(end).run(world, bound) for end in ends)
+        return quadrature.integral(at, low, high)
     is_series = bool(ends) and ends[-1] == INFINITY
     if isinstance(bind.domain, App) and bind.domain.op == "range":
         low = _compiled(ends[0]).run(world, bound)
@@ -263,7 +263,6 @@ def _over(bind: Bind, world: World, bound: _Bound) -> float:
         if low % 1 or high % 1 or not -1 <= high - low <= _LONGEST_RANGE:
             raise NoValue
         points = [*map(float, range(int(low), int(high) + 1))]
-    world.spend((1 + body.steps) * len(points))
     if bind.filter is not None:
         points = [x for x in points if at(x, _compiled(bind.filter)) > 0.5]
     values = [*map(at, points)]

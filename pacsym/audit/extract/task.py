@@ -46,6 +46,7 @@ class Structured:
     may_be_symmetric: bool = False
     is_independent: bool = False
     may_commute: bool = False
+    has_bits: bool = False  # Whether its section, or the one before, has anything with two values.
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ UNREAD = "?"
 Partners = Mapping[str, frozenset[str]]
 
 _EQUATING = ("==", ":=", r"\equiv", r"\approx", r"\leftarrow", r"\gets")
-_REACH = 200  # In formulas, either way.
+# In formulas, either way. A letter's values in far examples say nothing of it here.
+_NAME_REACH, _VALUE_REACH = 200, 30
 
 
 class Ties:
@@ -31,7 +32,8 @@ class Ties:
         sides: Sequence[list[Term] | Unreadable],
     ) -> None:
         if any(sign.text in _EQUATING for sign in signs):
-            marks = [_mark(side) for side in sides]
+            lists = (any(node.text == "," for node in nodes) for nodes in chain.parts[0])
+            marks = [_mark(side) for side, is_list in zip(sides, lists, strict=True) if not is_list]
             for position, mark in enumerate(marks):
                 others = frozenset(marks[:position] + marks[position + 1 :]) - {""}
                 self._stated[mark] += [(place, chain, others)] * bool(others)
@@ -41,8 +43,9 @@ class Ties:
             name: frozenset(
                 other
                 for there, chain, others in self._stated.get(name, ())
-                if chain is not own and abs(there - place) <= _REACH
+                if chain is not own
                 for other in others
+                if abs(there - place) <= (_NAME_REACH if other[0].isalpha() else _VALUE_REACH)
             )
             for term in terms
             for name in (label(term), structure.head(term))

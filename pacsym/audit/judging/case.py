@@ -35,6 +35,7 @@ class Case:
     setting: Structured
     claim: Relation
     most_versions: int
+    flattened: frozenset[str] = frozenset()  # The vectors and matrices that are read as numbers.
 
     @cached_property
     def start(self) -> Version:

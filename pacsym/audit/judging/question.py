@@ -125,6 +125,10 @@ class Question:
         replaced = [use.condition for use in self.version.uses if not self.is_entrywise]
         return Sampler.of([*self.terms, *replaced], self.hypotheses, self.setting.traits, claims)
 
+    @property
+    def holds_for_pairs(self) -> bool:
+        return self.sampler.holds_for_pairs(self.claim, self.setting.has_bits)
+
     @cached_property
     def lowering(self) -> Lowering:
         return Lowering(self.shapes, self.sampler.whole, self.sampler.random)

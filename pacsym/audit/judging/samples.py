@@ -23,6 +23,7 @@ from pacsym.kernel.language.terms import (
     Var,
     binding,
     number,
+    subterms,
     variables,
 )
 
@@ -31,6 +32,7 @@ _GLANCES, _MOST_CELLS = 16, 24
 _CLEAR = 1e-5
 _MOST_STEPS = 20_000
 NOISE = ("sigma", "eps", "xi")
+_LABEL = re.compile(r"([yYI]|sigma|eps|xi)(_[a-z]+)?")
 _CONSTANT = re.compile(r"[a-dkmnpqt]|(alpha|beta|gamma|delta|eps|eta|lambda|mu|sigma|theta)(_.*)?")
 
 
@@ -51,6 +53,12 @@ def whole_names(terms: Sequence[Term], hypotheses: Sequence[Hypothesis]) -> froz
 
 def _is_entry(term: Term) -> bool:
     return isinstance(term, App) and term.op == "entry"
+
+
+def _is_parameter(leaf: Term) -> bool:
+    """As `sigma[1]` and `mu[2]` are."""
+    is_numbered = _is_entry(leaf) and not variables(*structure.arguments(leaf))
+    return is_numbered and bool(_CONSTANT.fullmatch(structure.head(leaf)))
 
 
 def _fading_names(terms: Sequence[Term]) -> frozenset[str]:
@@ -177,26 +185,31 @@ class Sampler:
         return all(_truth(world, claim) is not False for world in fitting)
 
     def failing(self, claim: Relation) -> World | None:
-        return next((w for w in islice(self.worlds(), 12) if _truth(w, claim) is False), None)
+        """If it can be had, one where neither side is 0, which would hide what the side reads."""
+        found = None
+        for world in islice(self.worlds(), 12):
+            if _truth(world, claim) is False:
+                if all(map(world.value, sides(claim))):
+                    return world
+                found = found or world
+        return found
 
     def holds_for_complements(self, claim: Relation) -> bool:
         """Whether it holds if q is 1 - p, as it often is without a word."""
         rest = {"q": App("sub", (number(1), Var("p")))}
         return {"p", "q"} <= {*names_in(claim)} and bool(self.holds(substituted(claim, rest)))
 
-    def holds_for_pairs(self, claim: Relation) -> bool:
-        """Whether it holds if one family or random variable has only bits, or only signs."""
+    def holds_for_pairs(self, claim: Relation, any_letter: bool) -> bool:
+        """Whether it holds if a family or a random variable has only bits, or only signs."""
         leaves = [leaf for leaf, _ in structure.leaves(*sides(claim))]
         names = {structure.head(leaf) for leaf in leaves if isinstance(leaf, App)} | self.random
-        norms = [
-            p
-            for s in sides(claim)
-            for p, _ in structure.occurrences(s)
-            if structure.has(p, "norm") and isinstance(p, App) and p.op == "norm"
-        ]
-        names |= {structure.head(norm.args[0]) for norm in norms}
+        names = {name for name in names if any_letter or _LABEL.fullmatch(name)}
+        names -= {structure.head(leaf) for leaf in leaves if _is_parameter(leaf)} - self.random
+        # A vector may have length 1.
+        parts = (part for side in sides(claim) for part in subterms(side) if isinstance(part, App))
+        names |= {structure.head(part.args[0]) for part in parts if part.op == "norm"}
         worlds = list(self.worlds())[:12]
-        return any(
+        return bool(names) and any(
             all(
                 _truth(replace(world, pairs=dict.fromkeys(chosen, pair)), claim) is not False
                 for world in worlds

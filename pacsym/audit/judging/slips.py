@@ -6,6 +6,7 @@ or the chain must hold without the side at fault, or the opposite inequality mus
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -23,14 +24,15 @@ from pacsym.audit.judging.lowering import as_written
 from pacsym.audit.judging.mending import Edit, Place, edits, mended_event, mending, plain_edits
 from pacsym.audit.judging.outcome import Cited, Outcome
 from pacsym.audit.judging.question import Question
-from pacsym.audit.judging.rewriting import Version, instances, match, versions
+from pacsym.audit.judging.rewriting import Use, Version, instances, match, versions
 from pacsym.audit.judging.samples import NOISE, lopsided
 from pacsym.audit.judging.scalar import judge_scalar
-from pacsym.audit.judging.shapes import COLUMN, ROW, SIZE, Misfit, in_one_dimension
+from pacsym.audit.judging.shapes import COLUMN, ROW, SIZE, Misfit, Shapes, in_one_dimension
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import (
     Num,
     Relation,
+    Term,
     Var,
     app,
     binding,
@@ -45,7 +47,7 @@ from pacsym.syntax.plain import to_plain
 _EFFORT, _CHECKED_EFFORT = 0.1, 1.0
 _MOST_VERSIONS = 5
 _LONGEST_HINT = 60
-_LONG = 24  # A display of fewer parts may be an equation in its letters.
+_LONG = 18  # A display of fewer parts may be an equation in its letters.
 _OPPOSITE = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<="}
 
 
@@ -96,10 +98,14 @@ def _in_one_dimension(case: Case, question: Question) -> Outcome | None:
         for name, found in case.setting.traits.items()
     }
     setting = replace(case.setting, traits=traits, known=())
-    flat = Case(replace(case.task, doubt=reasons.NOT_REAL), setting, claim, 1)
+    shaped = {name for name, _ in Shapes(sides(case.claim), case.setting.traits).known}
+    task = replace(case.task, doubt=reasons.NOT_REAL)
+    flat = Case(task, setting, claim, 1, frozenset(shaped | _not_numbers(case)))
     asked = flat.ask(Version(claim))
     asked.shapes.known.clear()
-    found = _in_version(flat, asked) if asked.holds is False else None
+    if asked.holds is not False:
+        return None
+    found = _in_version(flat, asked) or _in_letters(flat, asked)
     remark = "with one entry in each vector and matrix"
     return found and replace(found, reason=f"{remark}, {found.reason}")
 
@@ -120,11 +126,11 @@ def _in_letters(case: Case, question: Question) -> Outcome | None:
     is_long = structure.size(*sides(claim)) > _LONG and not structure.head(case.claim.left)
     if not (setting.stance == "chain" or (setting.stance == "display" and is_long)):
         return None
-    if setting.ties is None or case.task.doubt or (odd := _odd_names(case, question)) is None:
+    if setting.ties is None or (odd := _odd_names(case, question)) is None:
         return None
     edit = typos.typo(claim, sampler, odd, setting.ties)
     edit = edit or (typos.twin(claim, sampler) if setting.is_last and not odd else None)
-    if edit is None or sampler.holds_for_pairs(claim):
+    if edit is None or _is_excused(case, question, edit):
         return None
     return _accuse(case, question, _hint(edit))
 
@@ -148,6 +154,8 @@ def _in_direction(case: Case, question: Question) -> Outcome | None:
     claim = question.version.claim
     if claim.sign not in _OPPOSITE or case.setting.stance == "inline" or case.task.doubt:
         return None
+    if question.version.uses:
+        return None
     if structure.has(claim, "Pr", "Pr_over") or variables(claim.left) != variables(claim.right):
         return None
     firm = tuple(hypothesis for hypothesis in case.setting.hypotheses if hypothesis.is_firm)
@@ -156,7 +164,7 @@ def _in_direction(case: Case, question: Question) -> Outcome | None:
     asked = turned.ask(turned.start)
     if not asked.holds or question.sampler.holds(replace(question.claim, sign="==")):
         return None
-    if question.sampler.holds_for_pairs(question.claim) or not turned.proof(asked):
+    if question.holds_for_pairs or not turned.proof(asked):
         return None
     return _accuse(case, question, "the opposite inequality is proved")
 
@@ -240,7 +248,7 @@ def _as_algebra(case: Case, question: Question) -> Outcome | None:
             neighbours=(),
         )
     )
-    if found.status != "refuted" or question.sampler.holds_for_pairs(question.claim):
+    if found.status != "refuted" or question.holds_for_pairs:
         return None
     # Two parts that look unlike may be related, as the mean and the variance of one thing are.
     if len(left) > 1 and mending(question.claim, question.sampler) is None:
@@ -249,15 +257,29 @@ def _as_algebra(case: Case, question: Question) -> Outcome | None:
     return replace(found, cited=shown.cited, unknowns={**shown.unknowns, **flatten.parts})
 
 
+def _not_numbers(case: Case) -> set[str]:
+    """The letters that may be vectors or matrices."""
+    traits = case.setting.traits
+    return {
+        name
+        for name in names_in(case.claim)
+        if name[0].isupper() or traits.get(name, {}).keys() & {"vector", "matrix"}
+    }
+
+
 def _is_excused(case: Case, question: Question, edit: Edit) -> bool:
     claim, sampler = question.claim, question.sampler
     is_noise = any(name.partition("_")[0] in NOISE for name in sampler.random)
     if edit.kind == "sign" and sampler.random and (case.setting.may_be_symmetric or is_noise):
         return True
     if case.task.doubt and edit.kind not in ("sign", "number"):
-        return True
+        # A matrix may be its own square, or commute. An edit of a mere factor is no such matter.
+        before, after = (Counter(map(structure.head, subterms(t))) for t in (edit.old, edit.new))
+        changed = (before - after) + (after - before) if edit.kind == "letter" else before
+        if not (case.flattened | _not_numbers(case)).isdisjoint(changed):
+            return True
     is_loose = loose.is_nearly(claim, sampler) or has_upper_index(claim)
-    return is_loose or sampler.holds_for_pairs(claim) or sampler.holds_for_complements(claim)
+    return is_loose or question.holds_for_pairs or sampler.holds_for_complements(claim)
 
 
 def _needs_commuting(case: Case, question: Question) -> bool:
@@ -272,7 +294,7 @@ def _needs_commuting(case: Case, question: Question) -> bool:
 
 
 def _accuse(case: Case, question: Question, remark: str) -> Outcome | None:
-    facts = instances(question.version.claim, case.known)
+    facts = _of_one_case(instances(question.version.claim, case.known))
     found, written = None, question.version.written
     # The step as written reads better, where a model of its definitions is found.
     if (
@@ -284,6 +306,14 @@ def _accuse(case: Case, question: Question, remark: str) -> Outcome | None:
             found = case.ask(Version(written), *question.version.uses, *facts).refutation(_EFFORT)
     found = found or case.ask(question.version, *facts).refutation(_EFFORT)
     return found and replace(found, reason="; ".join(filter(None, (found.reason, remark))))
+
+
+def _of_one_case(facts: list[Use]) -> list[Use]:
+    """Of `t > 0` and `t < 0`, which belong to two cases, only the nearer."""
+    nearest: dict[frozenset[Term], Use] = {}
+    for fact in facts:
+        nearest.setdefault(frozenset(sides(fact.relation)), fact)
+    return list(nearest.values())
 
 
 def _hint(edit: Edit) -> str:

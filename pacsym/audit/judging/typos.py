@@ -16,7 +16,18 @@ from pacsym.audit.extract.hypotheses import sides
 from pacsym.audit.extract.ties import UNREAD, Partners, label
 from pacsym.audit.judging.mending import Edit, Place, mending, small_edits
 from pacsym.audit.judging.samples import Sampler
-from pacsym.kernel.language.terms import App, Num, Relation, Term, Var, app, number, subterms
+from pacsym.kernel.language.terms import (
+    App,
+    Num,
+    Relation,
+    Term,
+    Var,
+    app,
+    binding,
+    number,
+    subterms,
+    variables,
+)
 
 _MOST_ODD, _MOST_LETTERS = 2, 10
 _ONE = number(1)
@@ -76,6 +87,9 @@ class _Typos:
         term, owner = place.term, place.owner
         if owner is not None and not self.is_free_family(owner):
             return
+        if (bind := binding(term)) and bind.variable not in variables(bind.body):
+            loose = (x.name for x in self.letters if isinstance(x, Var) and x.name in self.odd)
+            yield from (("letter", bind._replace(variable=name).term) for name in loose)
         if term in self.letters or term in place.bound:
             yield from (("letter", other) for other in self.rivals(place))
         if owner is not None:

@@ -1,8 +1,9 @@
-"""The searches' answers, kept between runs. The cache proposes; only the kernel's word counts.
+"""What an audit worked out, kept between runs. The cache proposes; only the kernel's word counts.
 
 A stored proof is replayed against the statement that is asked, and a stored point is judged again.
-"Nothing was found" has no evidence, so it rests on the entry's checksum. An entry is one file,
-named by its question, in a folder named by the code that answered. A faulty entry is a miss.
+"Nothing was found" has no evidence, so no step is doubted on its word: see `with_evidence`. An
+entry is one file, named by its question, in a folder named by the code that answered. A faulty
+entry is a miss.
 """
 
 from __future__ import annotations
@@ -45,6 +46,9 @@ _FOLDERS = "verdicts-" + "[0-9a-f]" * 16
 _Item = TypeVar("_Item")
 _Answer = TypeVar("_Answer")
 _folder: ContextVar[Path | None] = ContextVar("folder", default=None)
+_memos: list[Callable[[], None]] = []
+# The questions that an entry answered with "nothing", since the memos were last cleared.
+_hearsay: set[int] = set()
 
 
 def open_home() -> Path | None:
@@ -74,6 +78,24 @@ def using(home: Path | None, function: Callable[[_Item], _Answer], item: _Item) 
         _folder.reset(previous)
 
 
+def memo(function: Callable[[Statement, float], _Answer]) -> Callable[[Statement, float], _Answer]:
+    """Keeps a search's answers in memory, for notes repeat their hypotheses."""
+    kept = lru_cache(4096)(function)
+    _memos.append(kept.cache_clear)
+    return kept
+
+
+def with_evidence(work: Callable[[], _Answer], needs: Callable[[_Answer], bool]) -> _Answer:
+    """If its answer needs evidence and may rest on an entry that has none, do it again without."""
+    answer = work()
+    if not (_hearsay and needs(answer)):
+        return answer
+    _hearsay.clear()
+    for forget in _memos:
+        forget()
+    return using(None, lambda _: work(), None)
+
+
 def recall(
     question: object,
     work: Callable[[], _Answer],
@@ -82,10 +104,10 @@ def recall(
 ) -> _Answer:
     """The answer of `work`. `store` makes JSON of it; `confirm` checks that, or raises."""
     with suppress(Exception):  # Whatever is wrong with an entry, the work is simply done again.
-        return confirm(_load(question))
+        return confirm(load(question))
     answer = work()
     if _folder.get():
-        _save(question, store(answer))
+        save(question, store(answer))
     return answer
 
 
@@ -96,7 +118,7 @@ def replays_with(statement: Statement, part: Statement, certificate: dict[str, A
     """
     if is_proved := _is_proof(part, json.dumps(certificate)):
         places = [statement.given.index(given) for given in part.given]
-        _save(("short proof", statement), [places, bool(part.integers), certificate])
+        save(("short proof", statement), [places, bool(part.integers), certificate])
     return is_proved
 
 
@@ -126,6 +148,7 @@ def _verdict(question: object, statement: Statement, work: Callable[[], Verdict]
     def confirm(entry: Any) -> Verdict:
         status, certificate, point, reason = entry
         if status == "unknown":
+            _hearsay.add(hash(question))
             return Verdict("unknown", statement, str(reason))
         if status == "proved" and _has_short_proof(statement):
             return Verdict("proved", statement, REPLAYED, certificate=certificate)
@@ -143,6 +166,7 @@ def _verdict(question: object, statement: Statement, work: Callable[[], Verdict]
 def find_counterexample(statement: Statement, effort: float) -> dict[str, Term] | None:
     def confirm(entry: Any) -> dict[str, Term] | None:
         if entry is None:
+            _hearsay.add(hash(question))
             return None
         verdict = judge_point(statement, _read(entry))
         if verdict is None or verdict.status != "refuted":
@@ -157,7 +181,7 @@ def find_counterexample(statement: Statement, effort: float) -> dict[str, Term] 
 
 def _has_short_proof(statement: Statement) -> bool:
     with suppress(Exception):
-        places, with_integers, certificate = _load(("short proof", statement))
+        places, with_integers, certificate = load(("short proof", statement))
         given = tuple(statement.given[place] for place in places)
         part = replace(statement, given=given, integers=statement.integers * bool(with_integers))
         return is_scalar(statement) and _is_proof(part, json.dumps(certificate))
@@ -169,7 +193,7 @@ def _is_proof(statement: Statement, certificate: str) -> bool:
     return bool(checking.replay_certificate(statement, json.loads(certificate)))
 
 
-def _load(question: object) -> Any:
+def load(question: object) -> Any:
     if (entry := _entry(question)) is None:
         raise LookupError("the cache is off")
     checksum, _, content = entry.read_bytes().partition(b"\n")
@@ -178,7 +202,7 @@ def _load(question: object) -> Any:
     return json.loads(content)
 
 
-def _save(question: object, answer: object) -> None:
+def save(question: object, answer: object) -> None:
     if entry := _entry(question):
         content = json.dumps(answer).encode()
         content = f"{_digest(entry.name.encode() + content)}\n".encode() + content

@@ -22,6 +22,7 @@ from pacsym.audit.read.project import Project
 from pacsym.audit.read.sources import FILE_BYTES, Location, Notice, Sources, load
 from pacsym.audit.report.result import Outline, Placed
 from pacsym.audit.report.shown import Report
+from pacsym.audit.undecided import Undecided
 from pacsym.kernel.errors import InputError
 from pacsym.runtime.files import plain_line_ends
 from pacsym.runtime.interrupts import brief_interrupt
@@ -130,14 +131,24 @@ def _run(
     for read in reads:
         _report_contradictions(read.plan, timeout)
     steps = [step for read in reads for _, step in read.plan.items if step]
-    work = partial(using, home, judge)
-    with closing(map_limited(work, steps, jobs=jobs, timeout=timeout, unit="step")) as results:
-        outcomes = iter(list(results))
+    outcomes = iter(_judged(steps, jobs, timeout, home))
     findings: list[Finding] = []
     outlines = tuple(_outline(read, outcomes, findings) for read in reads)
     notices += (notice for read in reads for notice in read.plan.sources.notices)
     omitted = tuple(dict.fromkeys(part for read in reads for part in read.plan.sources.omitted))
     return Report(tuple(findings), tuple(dict.fromkeys(notices)), False, omitted, outlines)
+
+
+def _judged(
+    steps: list[Task], jobs: int | None, timeout: float, home: Path | None
+) -> list[Outcome | Stopped]:
+    undecided = Undecided(home)
+    known = [undecided.recall(step) for step in steps]
+    pending = [step for step, outcome in zip(steps, known, strict=True) if outcome is None]
+    work = partial(using, home, judge)
+    with closing(map_limited(work, pending, jobs=jobs, timeout=timeout, unit="step")) as results:
+        fresh = iter([undecided.keep(*pair) for pair in zip(pending, results, strict=True)])
+    return [outcome or next(fresh) for outcome in known]
 
 
 def _outline(

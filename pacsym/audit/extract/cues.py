@@ -129,7 +129,9 @@ _SHIFTING = (
     (_words(r"from (?:one )?line to"), ("C", "c")),
     (_words(r"matri(?:x|ces)"), ("I",)),
 )
-_AS_VARIABLE = re.compile(r"0(<|\\leq?)(e|\\pi)(<|\\le)|(e|\\pi)\\in(?!f|t)|\\pi$")
+_AS_VARIABLE = re.compile(
+    r"0(<|\\leq?)(e|\\pi)(<|\\le)|(e|\\pi)\\in(?!f|t)|\\pi$|e=(\d+$|[a-z]|\([a-z],)"
+)
 _UNIVERSAL = re.compile(r"(?i:\b(?:all|any|every|each|arbitrary|alle|tout|todo)\b)|\\forall")
 _HEDGING = _words(
     r"sufficiently|enough|eventually|as long as|provided|for some|suitabl|asymptotic|appropriate|"
@@ -322,7 +324,8 @@ def speaks_of_symmetry(passage: Passage, words: str) -> bool:
 
 
 def speaks_of_sameness(passage: Passage, words: str) -> bool:
-    return bool(_SAMENESS.search(f"{passage.gap[-150:]} {passage.before} {words} {passage.after}"))
+    prose = f"{passage.gap[-150:]} {passage.before} {words} {passage.after}"
+    return "=" in prose or bool(_SAMENESS.search(prose))
 
 
 def has_bits(text: str) -> bool:

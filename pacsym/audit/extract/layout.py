@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from pacsym.audit.read.macros import text_of
 from pacsym.audit.read.pieces import DISPLAYS
@@ -38,6 +39,7 @@ _WORDS = {
     **{command: command[1:] for command in commands("if where when since with then")},
 }
 _LOOK_AROUND = 200
+_SPACES = ("~", "\\ ", r"\;")
 _PUNCTUATION = (",", ";", ":", r"\colon")
 _END_MARKS = commands("Box square blacksquare qedsymbol checkmark eqno")
 _WRAPPERS = re.compile(rf"({DISPLAYS}|alignedat|multlined|array|math|subequations)\*?")
@@ -71,7 +73,7 @@ class Chain:
 def find_chains(tokens: Sequence[Node], earlier: Chain | None = None) -> list[Chain]:
     """The new chains of a formula. It may go on with `earlier`, the end of the display before."""
     layout = _Layout(earlier)
-    nodes = open_statements(build(list(_unwrapped(tokens))))
+    nodes = open_statements(build(list(_with_gaps(_unwrapped(tokens)))))
     for row in split(nodes, [r"\\"])[0]:
         layout.add_row(row)
     return layout.chains
@@ -99,6 +101,14 @@ def _unwrapped(tokens: Sequence[Node]) -> Iterator[Node]:
                 position += _length(tokens, position, r"\*")
             last = last if token.text.isspace() else token.text
             yield token
+
+
+def _with_gaps(tokens: Iterable[Node]) -> Iterator[Node]:
+    """Several spaces in a row part two formulas, as a quad does."""
+    for is_space, group in groupby(tokens, lambda token: token.text in (*_SPACES, " ")):
+        run = list(group)
+        is_wide = is_space and sum(token.text in _SPACES for token in run) > 1
+        yield from [Node(r"\quad", run[0].at)] if is_wide else run
 
 
 def _length(tokens: Sequence[Node], position: int, pattern: str) -> int:

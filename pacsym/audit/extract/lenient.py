@@ -7,6 +7,7 @@ index, and whatever has no meaning in the language is an unknown function of its
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from pacsym.audit.extract import structure
 from pacsym.audit.extract.dots import DOTS, without_dots
@@ -124,6 +125,15 @@ class _Lenient(LenientSymbols):
         if not node.name and word and node.text not in (r"\Pr", r"\Var", r"\Cov", r"\Prob"):
             row.nodes = _with(row, node._replace(name=word))
         return super().primary(row)
+
+    def takes_next_term(self, row: Cursor, names: list[str], is_open_ended: bool) -> bool:
+        r"""After `\min_w`, a `w_t` may be an entry of w, or another thing."""
+        rest = list(walk(row.nodes[row.position :]))
+        pairs = pairwise([*rest, rest[0]])
+        is_bare = any(node.name in names and after.text != "_" for node, after in pairs)
+        if mentions(rest, names) and not is_bare:
+            return bool(self.choose(2))
+        return super().takes_next_term(row, names, is_open_ended)
 
     def angled_mean(self, row: Cursor) -> Term:
         node, scripts = row.take(), row.scripts()

@@ -64,12 +64,14 @@ class LenientSymbols(WideGrammar):
                 indices += self.listed(inside[0].args[0] if inside[0].closer else inside, script.at)
             else:
                 raised = script
-        if name in self.indices or (
+        if name in self.indices and indices:  # An entry of what a binder varies.
+            term: Term = app("call", Var("entry_of"), Var(name), *indices)
+        elif name in self.indices or (
             name in CONSTANTS
             and not indices
             and not self.notation.is_applied_constant(name, row.ahead())
         ):
-            term: Term = Var(name) if name in self.indices else app(name)
+            term = Var(name) if name in self.indices else app(name)
         elif row.ahead().closer and row.next in ROUND and self.is_applied(first, name, row):
             if raised and source(raised.args[0]) == "-1":
                 name, raised = f"{name}_inverse", None

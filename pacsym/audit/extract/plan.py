@@ -22,7 +22,7 @@ from pacsym.audit.extract.usage import has_upper_index
 from pacsym.audit.read.macros import text_of
 from pacsym.audit.read.pieces import FORMULA, PARAGRAPH, SECTION, Document
 from pacsym.audit.read.sources import Location, Sources
-from pacsym.kernel.language.terms import Relation, Term, Var, app, number, variables
+from pacsym.kernel.language.terms import App, Relation, Term, Var, app, number, subterms, variables
 from pacsym.syntax.latex.tokens import Unreadable
 
 _BASES = {"two": number(2), "ten": number(10), "natural": app("e")}
@@ -189,6 +189,13 @@ class _Planner:
             return reasons.UPPER_INDEX
         is_shifting = not self.shifting.isdisjoint(names_in(*claims))
         is_reused = is_shifting or any(mentions(claim, *self.reused) for claim in claims)
+        # As in du = 2x dx.
+        is_reused |= any(
+            isinstance(side, App) and side.op == "mul" and side.args[0] == Var("d")
+            for claim in claims
+            for side in sides(claim)
+            if structure.size(side) == 3 and all(Var("d") in subterms(s) for s in sides(claim))
+        )
         return reasons.REUSED if is_reused else ""
 
     def structured(self, link: Link, context: Context, site: Site) -> Structured | None:

@@ -125,6 +125,7 @@ class Sorter:
         is_ordered = any(sign.text[0] in "<>" for sign in signs)
         read = [self.read(side, signs[0].at, is_ordered) for side in sides] if signs else []
         is_modular = bool(_MODULAR.search(source(chain.nodes[-12:])))
+        has_modulus = any(_MODULAR.match(node.text) for node in chain.nodes)
         doubts = set(chain.doubts)
         self._links_of[chain] = []
         passage, words = self.document.passages[place], self.words_before(place, chain)
@@ -158,6 +159,8 @@ class Sorter:
             is_naming = bool(link.readings) and isinstance(link.readings[0].right, Var)
             if link.stance in (None, "guess", "result") or len(signs) == 1 or is_naming:
                 self.add_facts(link, chain, sides[index], sign, sides[index + 1], len(signs) == 1)
+            if has_modulus:  # Any step of its chain may be a congruence.
+                link.stance, claim.stance = link.stance and "guess", claim.stance and "guess"
             self._links_of[chain].append(link)
         self.links += self._links_of[chain]
         # One slip is reported once: what a faulty chain defines accuses no later step.

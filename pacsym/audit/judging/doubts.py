@@ -229,11 +229,17 @@ def has_same_variables(trial: Trial) -> bool:
     return all(cancels(name, trial) for name in sorted(left ^ right))
 
 
+def holds_by_custom(claim: Relation) -> bool:
+    """Whether it takes q for 1 - p, or Stirling's formula for an identity."""
+    is_stirling = mentions(claim, "pi") and mentions(claim, "e", "exp")
+    is_stirling &= mentions(claim, "factorial", "binomial") and claim.sign == "=="
+    is_stirling &= all(len(variables(side)) == 1 for side in sides(claim))
+    return is_stirling or Sampler.of(sides(claim), [], {}).holds_for_complements(claim)
+
+
 def may_be_related(trial: Trial) -> bool:
     """Whether letters such as N, N_0 and N_1 may be tied, and no small edit speaks against it."""
     names = names_in(trial.claim)
-    if Sampler.of(sides(trial.claim), trial.hypotheses, {}).holds_for_complements(trial.claim):
-        return True
     if not any(name.rpartition("_")[0] in names for name in names) or not sides_cross(trial):
         return False
     return not mending(trial.claim, Sampler.of(sides(trial.claim), trial.hypotheses, {}))

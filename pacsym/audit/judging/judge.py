@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pacsym.audit import cache
 from pacsym.audit.extract import reasons
 from pacsym.audit.extract.hypotheses import Hypothesis
 from pacsym.audit.extract.notation import with_log_base
@@ -15,9 +16,14 @@ from pacsym.audit.judging.trial import Trial
 from pacsym.kernel.language.terms import Relation, app, number
 
 _EFFORT = 0.1
+_DOUBTING = ("refuted", "conditional")
 
 
 def judge(task: Task) -> Outcome:
+    return cache.with_evidence(lambda: _judged(task), lambda found: found.status in _DOUBTING)
+
+
+def _judged(task: Task) -> Outcome:
     plain = judge_scalar(task) if task.readings else None
     if plain and plain.status == "proved":
         return plain

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 from typing import NamedTuple
 
 from pacsym.audit.extract import structure
@@ -76,6 +77,17 @@ def mending(
     return None
 
 
+def drops_pair(claim: Relation, sampler: Sampler) -> bool:
+    """Whether it holds without two terms, such as cross terms, which a sign would make cancel."""
+
+    def at(place: Place) -> Iterator[tuple[str, Term]]:
+        items = structure.summands(place.term) if place.owner is None else []
+        for pair in combinations(range(len(items)), 2) if len(items) > 2 else ():
+            yield "part", structure.added([x for k, x in enumerate(items) if k not in pair])
+
+    return mending(claim, sampler, at) is not None
+
+
 def small_edits(claim: Relation, sampler: Sampler) -> Editor:
     plain = (leaf for leaf, _ in structure.leaves(*sides(claim)) if isinstance(leaf, Var))
     letters = [leaf for leaf in dict.fromkeys(plain) if leaf.name not in sampler.random]
@@ -99,11 +111,13 @@ def mended_event(claim: Relation, sampler: Sampler) -> Edit | None:
         return within.always(Relation(app("ind", one), sign, app("ind", event)))
 
     # What is random may be an integer, or symmetric.
-    mirrored = substitute(other, {name: app("neg", Var(name)) for name in sampler.random})
+    leaves = [leaf for leaf, _ in structure.leaves(other)]
+    lone = sampler.random - {structure.head(leaf) for leaf in leaves if isinstance(leaf, App)}
+    mirrored = substitute(other, {name: app("neg", Var(name)) for name in lone})
     sign = "==" if claim.sign == "==" else "<="
     if agrees(other, sign) or agrees(other, sign, counts) or agrees(number(0)) or agrees(_ONE):
         return None
-    if not structure.has(other, "entry", "call") and agrees(mirrored, sign):
+    if agrees(mirrored, sign):
         return None
     for place, side in enumerate(other.args):
         for edited, edit in edits(Place(side), plain_edits):

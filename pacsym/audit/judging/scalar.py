@@ -188,6 +188,8 @@ class _Reading:
             reason = reasons.NAMING
         elif is_rounded(firm) or is_rounded(self.trial(None, only_firm=False, unfold=True)):
             reason = reasons.ROUNDED
+        elif doubts.holds_by_custom(self.claim):
+            reason = reasons.CUSTOM
         elif self.is_being_solved():
             reason = _SOLVING
         elif self.claim.sign == "==" and may_be_equation and doubts.sides_cross(firm):

@@ -21,7 +21,15 @@ from pacsym.audit.extract.usage import has_upper_index
 from pacsym.audit.judging import calculus, loose, typos
 from pacsym.audit.judging.case import Case
 from pacsym.audit.judging.lowering import as_written
-from pacsym.audit.judging.mending import Edit, Place, edits, mended_event, mending, plain_edits
+from pacsym.audit.judging.mending import (
+    Edit,
+    Place,
+    drops_pair,
+    edits,
+    mended_event,
+    mending,
+    plain_edits,
+)
 from pacsym.audit.judging.outcome import Cited, Outcome
 from pacsym.audit.judging.question import Question
 from pacsym.audit.judging.rewriting import Use, Version, instances, match, versions
@@ -48,14 +56,14 @@ _EFFORT, _CHECKED_EFFORT = 0.1, 1.0
 _MOST_VERSIONS = 5
 _LONGEST_HINT = 60
 _LONG = 18  # A display of fewer parts may be an equation in its letters.
+_DIMENSIONS = frozenset("dDkKmMnNpqrv")
 _OPPOSITE = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<="}
 
 
 def find_typo(case: Case) -> Outcome | None:
     """All that is left to try of a step that plain algebra has judged."""
-    firm = [question for question in case.questions if question.is_firm][:_MOST_VERSIONS]
-    found = (_tried(_in_letters, case, question) for question in firm)
-    return next(filter(None, found), None) or _tried(_in_detour, case, firm[0])
+    written = case.questions[0]
+    return _tried(_in_letters, case, written) or _tried(_in_detour, case, written)
 
 
 def find_slip(case: Case) -> Outcome | None:
@@ -103,11 +111,22 @@ def _in_one_dimension(case: Case, question: Question) -> Outcome | None:
     flat = Case(task, setting, claim, 1, frozenset(shaped | _not_numbers(case)))
     asked = flat.ask(Version(claim))
     asked.shapes.known.clear()
-    if asked.holds is not False:
+    if asked.holds is not False or _may_count_entries(case, asked):
         return None
     found = _in_version(flat, asked) or _in_letters(flat, asked)
     remark = "with one entry in each vector and matrix"
     return found and replace(found, reason=f"{remark}, {found.reason}")
+
+
+def _may_count_entries(case: Case, flat: Question) -> bool:
+    """Whether it holds once a letter that may be the dimension is 1 as well."""
+    claim = flat.claim
+    is_sized = structure.has(case.claim, "abs", "call") or names_in(case.claim) != names_in(claim)
+    is_sized |= any(name.startswith(("I", "ones")) for name in names_in(case.claim))
+    counts = [name for name in names_in(claim) if name in _DIMENSIONS] if is_sized else []
+    choices = (*([name] for name in counts), *[counts] * (len(counts) > 1))
+    ones = (substituted(claim, dict.fromkeys(names, number(1))) for names in choices)
+    return any(map(flat.sampler.holds, ones))
 
 
 def _odd_names(case: Case, question: Question) -> set[str] | None:
@@ -125,6 +144,8 @@ def _in_letters(case: Case, question: Question) -> Outcome | None:
     claim, sampler, setting = question.claim, question.sampler, case.setting
     is_long = structure.size(*sides(claim)) > _LONG and not structure.head(case.claim.left)
     if not (setting.stance == "chain" or (setting.stance == "display" and is_long)):
+        return None
+    if question.version.uses:
         return None
     if setting.ties is None or (odd := _odd_names(case, question)) is None:
         return None
@@ -195,7 +216,7 @@ def _in_version(case: Case, question: Question) -> Outcome | None:
     if case.claim.sign != "==" or structure.has(question.version.claim, "Pr", "Pr_over", "ind"):
         return None
     claim, sampler = question.claim, question.sampler
-    if (world := sampler.failing(claim)) is None:
+    if (world := sampler.failing(claim)) is None or _gives_new_value(case, question):
         return None
     if case.setting.equation and not names_in(claim):
         defined = (structure.head(use.relation.left) for use in question.version.uses)
@@ -217,6 +238,12 @@ def _in_version(case: Case, question: Question) -> Outcome | None:
         edit = mending(claim, sampler)
     is_slip = edit is not None and not _is_excused(case, question, edit)
     return _accuse(case, question, _hint(edit)) if edit and is_slip else None
+
+
+def _gives_new_value(case: Case, question: Question) -> bool:
+    """`t = 0` after `t = 1` belongs to another case."""
+    is_renamed = any(use.relation.left in sides(case.claim) for use in question.version.uses)
+    return is_renamed and not (case.setting.equation or names_in(question.claim))
 
 
 def _lengths(claim: Relation) -> tuple[str, ...]:
@@ -272,7 +299,10 @@ def _is_excused(case: Case, question: Question, edit: Edit) -> bool:
     is_noise = any(name.partition("_")[0] in NOISE for name in sampler.random)
     if edit.kind == "sign" and sampler.random and (case.setting.may_be_symmetric or is_noise):
         return True
-    if case.task.doubt and edit.kind not in ("sign", "number"):
+    has_shapes = bool(case.task.doubt) or structure.has(case.claim, "transpose")
+    if edit.kind == "sign" and (has_shapes or sampler.random) and drops_pair(claim, sampler):
+        return True
+    if has_shapes and edit.kind not in ("sign", "number"):
         # A matrix may be its own square, or commute. An edit of a mere factor is no such matter.
         before, after = (Counter(map(structure.head, subterms(t))) for t in (edit.old, edit.new))
         changed = (before - after) + (after - before) if edit.kind == "letter" else before

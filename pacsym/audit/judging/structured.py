@@ -20,12 +20,14 @@ from pacsym.audit.judging.outcome import SEVERAL, UNDECIDED, Outcome
 from pacsym.audit.judging.rewriting import with_tidy_indices
 from pacsym.audit.judging.slips import find_slip, find_typo
 from pacsym.kernel.language.terms import (
+    INFINITY,
     App,
     Num,
     Relation,
     Term,
     Var,
     app,
+    binding,
     is_scalar,
     number,
     subterms,
@@ -42,6 +44,8 @@ def judge_structured(task: Task, setting: Structured, may_accuse: bool) -> Outco
         return _typo(task, setting) if may_accuse else None
     if task.may_be_complex:
         return Outcome("skipped", None, reasons.NOT_REAL)
+    if any(map(_has_infinite_value, sides(setting.readings[0]))):
+        return Outcome("skipped", None, reasons.INFINITE)
     cases = list(_cases(task, setting))
     if setting.readings[0].sign == APPROXIMATELY:
         return loose.judge_digits(task, [question for case in cases for question in case.questions])
@@ -74,6 +78,14 @@ def judge_structured(task: Task, setting: Structured, may_accuse: bool) -> Outco
     )
     is_news = not task.readings or shown.sign == "=="
     return Outcome("unknown" if is_telling and is_news else status, shown, UNDECIDED)
+
+
+def _has_infinite_value(term: Term) -> bool:
+    """The end of a range is none, and nor is an index."""
+    parts = () if structure.head(term) else structure.arguments(term)
+    parts = parts[:1] if binding(term) else parts
+    is_event = isinstance(term, App) and term.op in ("Pr", "Pr_over", "ind", "if")
+    return term == INFINITY or (not is_event and any(map(_has_infinite_value, parts)))
 
 
 def _typo(task: Task, setting: Structured) -> Outcome | None:

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
 
 from flint import fmpq
 
 from pacsym.audit import cache
 from pacsym.audit.extract.hypotheses import Hypothesis, as_formula, integer, substituted
+from pacsym.audit.extract.structure import occurrences
 from pacsym.audit.judging.samples import at_a_glance
 from pacsym.audit.judging.trimming import is_evident, needed_hypotheses
 from pacsym.checking.stages import GLANCE
@@ -19,10 +19,13 @@ from pacsym.checking.verdict import Verdict
 from pacsym.kernel.errors import Undecided
 from pacsym.kernel.language.parser import check_height
 from pacsym.kernel.language.terms import (
+    App,
+    Num,
     Relation,
     Statement,
     Term,
     Var,
+    app,
     number,
     substitute,
     subterms,
@@ -137,7 +140,7 @@ class Trial:
         return _decide(self.statement, effort)
 
     def quick_proof(self) -> Verdict | None:
-        return _quick_proof(self.statement) or None
+        return _quick_proof(self.statement, _QUICK) or None
 
     @property
     def seems_false(self) -> bool:
@@ -196,7 +199,7 @@ def _defined(definition: Hypothesis) -> str:
 
 
 def domain(relations: Iterable[Relation | None]) -> list[Hypothesis]:
-    """A step is about the points at which its sides have values."""
+    """A step is about the points at which its sides have values, and no range is reversed."""
     needed = []
     for condition in dict.fromkeys(c for term in _terms(relations) for c in conditions(term)):
         names = variables(condition.left, condition.right)
@@ -204,6 +207,10 @@ def domain(relations: Iterable[Relation | None]) -> list[Hypothesis]:
             needed += [condition] if names else []
         elif isinstance(condition.right, Var) or "/" not in to_plain(condition.right):
             needed += map(integer, names)
+    for part, scope in (pair for term in _terms(relations) for pair in occurrences(term)):
+        ends = part.args[2:] if isinstance(part, App) and part.op == "sum" and not scope else ()
+        if variables(*ends) and not (isinstance(ends[0], Num) and isinstance(ends[1], Var)):
+            needed.append(Relation(ends[0], "<=", app("add", ends[1], number(1))))
     return [Hypothesis(relation, "domain") for relation in dict.fromkeys(needed)]
 
 
@@ -233,16 +240,15 @@ def has_room(hypotheses: Sequence[Hypothesis]) -> bool:
     return at_a_glance(statement) is False or _counterexample(statement, 2 * GLANCE) is not None
 
 
-# Notes repeat their hypotheses, and a worker lives for many steps.
-_counterexample = lru_cache(4096)(cache.find_counterexample)
+_counterexample = cache.memo(cache.find_counterexample)
 
 
-@lru_cache(1024)
+@cache.memo
 def _decide(statement: Statement, effort: float) -> Verdict:
-    return _quick_proof(statement) or cache.decide(statement, effort)
+    return _quick_proof(statement, _QUICK) or cache.decide(statement, effort)
 
 
-@lru_cache(1024)
-def _quick_proof(statement: Statement) -> Verdict | None:
+@cache.memo
+def _quick_proof(statement: Statement, effort: float) -> Verdict | None:
     """Most steps are easy. The samples show that the hypotheses can be met."""
-    return cache.prove(statement, _QUICK) if at_a_glance(statement) else None
+    return cache.prove(statement, effort) if at_a_glance(statement) else None

@@ -30,6 +30,7 @@ from pacsym.kernel.language.terms import (
 )
 
 _MOST_ODD, _MOST_LETTERS = 2, 10
+_UNITS = frozenset(("1", "I", "I_bf", UNREAD))
 _ONE = number(1)
 # Standard values of these go without saying.
 _STANDARD = frozenset(("mu", "sigma", "I", "I_bf", "ones_bf"))
@@ -40,7 +41,10 @@ def typo(claim: Relation, sampler: Sampler, odd: set[str], ties: Partners) -> Ed
     if len(odd) > _MOST_ODD:
         return None
     typos = _Typos(_letters(claim, sampler), odd, ties)
-    return mending(claim, sampler, typos.at, lambda mended: not _is_restated(mended))
+    edit = mending(claim, sampler, typos.at, lambda mended: not _is_restated(mended))
+    # An odd letter that the edit leaves alone was given a value.
+    plain = {leaf.name for leaf in typos.letters if isinstance(leaf, Var)}
+    return edit if edit and odd & plain <= {*variables(edit.old, edit.new)} else None
 
 
 def any_edit(claim: Relation, sampler: Sampler, odd: set[str]) -> Edit | None:
@@ -99,12 +103,12 @@ class _Typos:
         stray = [
             letter
             for letter in self.letters
-            if structure.head(letter) in self.odd and not self.partners(letter) & {"1", UNREAD}
+            if structure.head(letter) in self.odd and not self.partners(letter) & _UNITS
         ]
         if isinstance(term, App) and term.op in ("mul", "div"):
             for kept, dropped in (term.args, term.args[::-1])[: 1 + (term.op == "mul")]:
                 yield from [("letter", kept)] * (dropped in stray)
-        else:
+        elif term not in stray:
             yield from (("letter", app(op, term, x)) for x in stray for op in ("mul", "div"))
 
     def rivals(self, place: Place) -> Iterator[Term]:

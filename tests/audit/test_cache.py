@@ -3,10 +3,15 @@
 import hashlib
 import json
 import os
+from pathlib import Path
 
 import pytest
 
-from pacsym.audit import audit, cache
+from pacsym.audit import audit, cache, verbs
+from pacsym.audit.judging.judge import judge
+from pacsym.audit.read.project import Project
+from pacsym.audit.read.sources import Sources
+from pacsym.audit.undecided import Undecided
 from pacsym.cli import main
 from pacsym.syntax.reading import read_statement
 
@@ -23,6 +28,11 @@ def home(tmp_path, monkeypatch):
 
 def decide(home, statement):
     return cache.using(home, lambda asked: cache.decide(asked, 0.1), statement)
+
+
+def tasks(text):
+    read = verbs._plan(text, Path("notes.tex"), Project(Sources(), None), ())
+    return [task for _, task in read.plan.items if task]
 
 
 def entries(home):
@@ -116,6 +126,36 @@ def test_the_report_is_the_same_with_and_without_the_cache(home, tmp_path):
     cached = audit(tmp_path / "a.tex")
     assert entries(home)
     assert cached.to_json() == audit(tmp_path / "a.tex", cache=False).to_json()
+
+
+def test_an_entry_without_evidence_cannot_make_a_step_an_error(home):
+    """With no point found where it holds, the inequality would be wrong everywhere."""
+    (task,) = tasks(r"\[ x^2 \ge x \]")
+
+    def judged():
+        for forget in cache._memos:
+            forget()
+        return cache.using(home, judge, task).status
+
+    assert judged() == "conditional"
+    points = [e for e in entries(home) if e.read_bytes().partition(b"\n")[2].startswith(b"{")]
+    assert points
+    for entry in points:
+        forge(entry, None)
+    assert judged() == "conditional"
+
+
+def test_an_undecided_step_is_kept_wherever_it_moves_but_not_if_its_hypotheses_change(home):
+    notes = r"Let $x > 0$. \[ f(x) + g(y) \le h(x, y) + 1 \]"
+    step, moved, changed = (
+        tasks(text)[-1] for text in (notes, f"Words.\n\n{notes}", notes.replace("0", "1"))
+    )
+    outcome = Undecided(home).keep(step, judge(step))
+    assert (outcome.status, Undecided(home).recall(moved)) == ("skipped", outcome)
+    assert Undecided(home).recall(changed) is None
+    for status in ("proved", "refuted", "conditional"):
+        forge(*entries(home), [status, None, "", None, ""])
+        assert Undecided(home).recall(step) is None
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(home):

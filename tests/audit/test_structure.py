@@ -53,6 +53,9 @@ def statuses(text):
         r"\[ n + O(1) - O(1) = n \]",
         r"\[ \frac{d}{dx} y = 0 \]",
         r"\[ \pi(a + b) - \pi(a \mid s) = \pi(a \mid s) \cdot 0 \]",
+        r"\[ \min_w (w_1 - w_2) + 1 = 1 \]",
+        r"\[ \int_0^\infty x e^{-2x} dx = 3 \int_0^\infty x e^{-2} dx \]",
+        r"\[ 2\infty - \infty = \infty \]",
     ],
 )
 def test_what_holds_only_of_numbers_is_not_proved(text):
@@ -83,6 +86,28 @@ def test_what_holds_only_of_numbers_is_not_proved(text):
         r"It diverges if $\eta \lambda > 2$. Compare this with the range $0 < \eta \lambda < 2$.",
         r"Let $u$ be a root of unity. \[ \frac{u^{kn} - 1}{u^k - 1} = \frac{1 - 1}{u^k - 1} = 0 \]",
         r"The update is $r = r + 2 = 3$.",
+        # A letter for another, or for 1
+        r"In one case $a = b$. \section{Then} \[ S = (a + c)(b + c) = a^2 + 2ac + c^2 \]",
+        r"The variances are equal. \[ V = \frac{s^2}{n} + \frac{t^2}{n} = \frac{2s^2}{n} \]",
+        r"\[ S = a + b + 2c = a + d + 2c \]",
+        r"With a = 1 and b = 2, \[ S = n^{\log_b a} = n^{\log_2 1} \]",
+        r"\[ S = (y - Xb)^T V^{-1} (y - Xb) = (y - Xb)^T (y - Xb) \]",
+        r"\[ S = \frac{p^2 + 2pq}{(p + q)^2} = p^2 + 2pq \]",
+        # What one dimension, or a sign, makes look like a slip
+        r"Let $A$ be a matrix. \[ S = tr(I_p) / 2 + p = p/2 + p \]",
+        r"\[ S = u^\top u + u^\top v + v^\top u + v^\top v = u^\top u + v^\top v \]",
+        r"\[ \Pr(Z > z_\alpha - \sqrt{n}) = \Pr(Z < \sqrt{n} - z_\alpha) = p \]",
+        r"For a Bernoulli $X$, \[ E[(X - a)^2] = E[X] - 2a E[X] + a^2 \]",
+        r"\[ \sum_{i=1}^n |a_i| \le |\sum_{i=1}^n a_i| \]",
+        # Notation
+        r"An expression $e$ of one bit has $e = 0$ or $e = 1$.",
+        r"Integrate by parts, with $dv = (k + 1)^{-2} dk$.",
+        r"So $\log(\infty) = \infty$.",
+        r"Then $x.p.rank = 1 + x.rank$.",
+        r"\[ y = x r \bmod n = x r^2 / r = x * r^2 \]",
+        r"\[ B = \binom{2n}{n} = \frac{\sqrt{4 \pi n} (2n/e)^{2n}}{2 \pi n (n/e)^{2n}} \]",
+        r"\[ f = \frac{30 y^4}{6} = 5 y^4 ~~~ y \in (0, 1) \]",
+        r"Let $n \le 2$. \[ X = \sum_{i=1}^{n-6} p = (n - 6) p \]",
     ],
 )
 def test_what_may_rest_on_the_prose_raises_no_alarm(text):
@@ -106,7 +131,26 @@ def test_what_may_rest_on_the_prose_raises_no_alarm(text):
         (r"\[ 1 + x + \cdots + x^n = \frac{1 - x^n}{1 - x} \]", "refuted"),
         (r"\[ n(n-1) \cdots (n-k+1) = \frac{n!}{(n-k+1)!} \]", "refuted"),
         (r"\[ 1 + 2 + 4 + \dots + n = 2n - 1 \]", ""),
+        (r"\[ 1 + 2 + \dots + n - 1 = \frac{n(n-1)}{2} \]", "proved"),
+        (r"\[ S = \sum_{i=1}^{|B|} (n_i - 1) = \sum_{i=1}^{|B|} n_i + |B| \]", "refuted"),
+        (r"\[ S = \sum_{k=0}^\infty 2k p_k = \sum_{k=0}^\infty k p_k \]", "refuted"),
+        (r"\[ \min_w f(w) + \sum_{t=1}^T w_t = \sum_{t=1}^T w_t + \min_w f(w) \]", "proved"),
+        # A wrong letter or index, a term copied twice, and two slips in one step
+        (r"\[ S = (a + b)(c + d) = ac + ad + bc + bx \]", "refuted"),
+        (r"\[ S = \sum_{s=1}^t (a_s - a_{s+1}) = a_1 - a_t \]", "refuted"),
+        (r"\[ S = \sum_{i=1}^{n-1} \ln k = \ln((n-1)!) \]", "refuted"),
+        (r"\[ C = E[XY] - 2E[X]E[Y] + E[X]E[Y] = E[XY] - E[XY] \]", "refuted"),
+        (
+            r"\[ \sum_i (a_i - b)^2 = \sum_i (a_i^2 + 3a_i b - b^2) = \sum_i (b - a_i)^2 \]",
+            "refuted",
+        ),
+        (
+            r"\[ S = \sum_i (u_i/s)^2 + \sum_i (v_i/s)^2 = \sum_i u_i^2/s + \sum_i v_i^2/s \]",
+            "refuted",
+        ),
         # Means and probabilities
+        (r"\[ E[X^2] + 1 \le E[X]^2 + 1 \]", "refuted"),
+        (r"\[ E[(X - a)^2] = E[X] - 2a E[X] + a^2 \]", "refuted"),
         (r"\[ E[aX + b] = a E[X] + b \]", "proved"),
         (
             r"\[ Var(aX + Y) = a Var(X) + 2a Cov(X, Y) + Var(Y) \]",
@@ -124,7 +168,11 @@ def test_what_may_rest_on_the_prose_raises_no_alarm(text):
         (r"\[ u^\top v \le \|u\| \|v\| \quad \text{by Cauchy-Schwarz} \]", "proved"),
         (r"Let $A$, $B$ be matrices. \[ A(A + B) = A^2 + AB \]", "proved"),
         (r"\[ (y - Xw)^T (y - Xw) = y^T y - w^T X^T y + w^T X^T X w \]", "refuted"),
+        (r"Let $f$ be convex. \[ 0 \le f(u) - f(v) \le \nabla f(u)^\top (u - v) \]", "proved"),
         # Calculus
+        (r"\[ \int_0^\infty x \lambda e^{-\lambda x} dx = 2/\lambda \]", "refuted"),
+        (r"\[ \int_a^b 2x \, dx = x^2 \Big|_a^b = b^2 + a^2 \]", "proved refuted"),
+        (r"\[ \int_1^5 0.3 e^{-0.3 x} dx \approx 0.571 \]", "refuted"),
         (r"\[ \frac{d}{dx} (x \ln x) = \ln x + 1 \]", "proved"),
         (r"Let $f(x) = x e^{-x}$. \[ f'(x) = e^{-x} + x e^{-x} \]", "refuted"),
         (
@@ -147,6 +195,7 @@ def test_what_may_rest_on_the_prose_raises_no_alarm(text):
         (r"There are $7 \cdot 8 = 54$ cells.", "refuted"),
         (r"Students often write $7 \cdot 8 = 54$.", "conditional"),
         (r"Then $x^2 + 2 = 3x$.", "conditional"),
+        (r"So $(10a + b)(10c + d) = 100ac + 10(ad + da) + bd$.", "refuted"),
         (r"For $0 < x < 1$, \[ \frac{1}{1 - x} \le 1 + 2x \]", "refuted"),
         (r"For $0 < x < 1$ small enough, \[ \frac{1}{1 - x} \le 1 + 2x \]", "conditional"),
     ],

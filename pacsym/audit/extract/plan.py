@@ -29,6 +29,7 @@ _BASES = {"two": number(2), "ten": number(10), "natural": app("e")}
 _LOG_ALONE = re.compile(r"\\log(\(?([a-z]|\\cdot)\)?)?")
 _LOG_DEFINED = re.compile(r"\\log[a-z]?(?::?=|\\equiv)(?:\\ln|(?P<two>\\log_\{?2\}?))[a-z]?")
 _NEXT_FORMULAS = 8
+_SECTIONS_BACK = 4  # How long e or pi stays a variable.
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,10 @@ class _Planner:
         self.links, self.notation = self.sorter.links, self.sorter.notation
         self.annotations = list(self.read_annotations())
         self.shifting = cues.shifting_letters(" ".join(document.prose))
-        typed = (text_of(passage.maths.tokens) for passage in document.passages)
-        self.reused = cues.constants_as_variables(typed)
+        self.reused = {
+            section: cues.constants_as_variables(text_of(p.maths.tokens) for p in passages)
+            for section, passages in groupby(document.passages, lambda passage: passage.section)
+        }
         texts = section_texts(document.passages)
         self.special = {section for section, t in texts.items() if cues.has_special_matrices(t)}
         self.two_valued = {section for section, text in texts.items() if cues.has_bits(text)}
@@ -163,14 +166,14 @@ class _Planner:
         hypotheses = context.hypotheses(site, names, is_complete=link.stance == "checked")
         involved = {name for hypothesis in hypotheses for name in hypothesis.names} | set(names)
         definitions = (h.relation for h in hypotheses if h.is_definition)
-        letters = names_in(*claims, *definitions, *link.claim.readings)
+        letters = {*names_in(*claims, *definitions, *link.claim.readings)} - _indices(link)
         traits = {t for name in letters for t in self.notation.letters.traits(name, link.place)}
         return Task(
             link.readings if link.stance else (),
             link.stance or link.claim.stance or "guess",
             tuple(hypotheses),
             opaque=frozenset(involved & self.notation.opaque.keys()),
-            doubt=self.doubt((*claims, *link.claim.readings[:1]), traits),
+            doubt=self.doubt((*claims, *link.claim.readings[:1]), traits, passage.section),
             may_be_complex=not traits.isdisjoint(("complex", MAYBE_COMPLEX)),
             may_have_bits=cues.speaks_of_bits(passage),
             log_base=bases[declared - 1][1] if declared else None,
@@ -182,13 +185,15 @@ class _Planner:
             structured=self.structured(link, context, site),
         )
 
-    def doubt(self, claims: tuple[Relation, ...], traits: set[str]) -> str:
+    def doubt(self, claims: tuple[Relation, ...], traits: set[str], section: int) -> str:
         if not traits.isdisjoint(("matrix", "complex", MAYBE_MATRIX, MAYBE_COMPLEX)):
             return reasons.NOT_REAL
         if any(map(has_upper_index, claims)):
             return reasons.UPPER_INDEX
         is_shifting = not self.shifting.isdisjoint(names_in(*claims))
-        is_reused = is_shifting or any(mentions(claim, *self.reused) for claim in claims)
+        near = range(section - _SECTIONS_BACK, section + 2)
+        reused = {name for other in near for name in self.reused.get(other, ())}
+        is_reused = is_shifting or any(mentions(claim, *reused) for claim in claims)
         # As in du = 2x dx.
         is_reused |= any(
             isinstance(side, App) and side.op == "mul" and side.args[0] == Var("d")
@@ -267,6 +272,14 @@ class _Planner:
                     listed = " or ".join(names) or "a variable of it"
                     self.fault(annotation.at, f"this is unused: no step after it has {listed}")
                     break
+
+
+def _indices(link: Link) -> set[str]:
+    """The letters in its subscripts, which are neither matrices nor complex."""
+    terms = (side for reading in link.claim.readings[:1] for side in sides(reading))
+    entries = (leaf for leaf, _ in structure.leaves(*terms) if structure.has(leaf, "entry"))
+    indices = (index for entry in entries for index in structure.arguments(entry))
+    return {index.name for index in indices if isinstance(index, Var)} & {"i", "j"}
 
 
 def _claims(links: list[Link]) -> Iterator[Link]:

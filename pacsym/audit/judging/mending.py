@@ -77,6 +77,23 @@ def mending(
     return None
 
 
+def mending_by_terms(claim: Relation, sampler: Sampler) -> Edit | None:
+    """For sides whose terms pair off in order, the first of two edits that mend them."""
+    left, right = map(structure.summands, sides(claim))
+    if len(left) != len(right) or len(left) < 2:
+        return None
+    pairs = (
+        Relation(structure.added([one]), "==", structure.added([other]))
+        for one, other in zip(left, right, strict=True)
+    )
+    failing = [pair for pair in pairs if not sampler.holds(pair)]
+    if len(failing) != 2 or any(variables(p.left) != variables(p.right) for p in failing):
+        return None
+    first = mending(failing[0], sampler)
+    second = first and mending(failing[1], sampler)
+    return first if first and second and first.kind == second.kind else None
+
+
 def drops_pair(claim: Relation, sampler: Sampler) -> bool:
     """Whether it holds without two terms, such as cross terms, which a sign would make cancel."""
 

@@ -58,6 +58,15 @@ _DIMENSIONS = (
 )
 
 
+def _may_diverge(side: Term) -> bool:
+    """A series or an integral that is written out in full. To assume it converges may be absurd."""
+    return any(
+        structure.has(bind.domain, "oo") and is_scalar(bind.body)
+        for bind in map(binding, subterms(side))
+        if bind and bind.kind in ("sum", "integral")
+    )
+
+
 @dataclass
 class Question:
     """Its methods raise Misfit where the claim's vectors and matrices do not fit together."""
@@ -336,6 +345,8 @@ class Question:
     def by_logic(self, effort: float, *extra: Cited) -> Outcome | None:
         # Facts that no sampled world meets may contradict each other.
         if is_scalar(as_formula(self.lowered)) or (self.facts and not self.holds):
+            return None
+        if not self.holds and any(map(_may_diverge, sides(self.lowered))):
             return None
         statement, plain, cited = self.statement(*extra)
         if not (verdict := cache.prove(statement, effort)):

@@ -44,7 +44,7 @@ def whole_names(terms: Sequence[Term], hypotheses: Sequence[Hypothesis]) -> froz
             ends = [] if bind.kind == "integral" else [e for e in part_ends if is_index(e)]
             names.update(variables(*ends))
             is_counted = bind.kind != "integral"
-            names.update(structure.head(e) for e in part_ends if is_counted and _is_entry(e))
+            names.update(structure.head(e) for e in part_ends if is_counted and structure.head(e))
         elif isinstance(part, App) and part.op in ("entry", "binomial", "factorial"):
             indices = filter(is_index, structure.arguments(part))
             names.update(COUNTERS.intersection(variables(*indices)))

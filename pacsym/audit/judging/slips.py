@@ -28,6 +28,7 @@ from pacsym.audit.judging.mending import (
     edits,
     mended_event,
     mending,
+    mending_by_terms,
     plain_edits,
 )
 from pacsym.audit.judging.outcome import Cited, Outcome
@@ -235,7 +236,7 @@ def _in_version(case: Case, question: Question) -> Outcome | None:
     elif _needs_commuting(case, question):
         return _accuse(case, question, "it would hold if the matrices commuted")
     else:
-        edit = mending(claim, sampler)
+        edit = mending(claim, sampler) or mending_by_terms(claim, sampler)
     is_slip = edit is not None and not _is_excused(case, question, edit)
     return _accuse(case, question, _hint(edit)) if edit and is_slip else None
 

@@ -115,12 +115,13 @@ def _cases(task: Task, setting: Structured) -> Iterator[Case]:
         setting = replace(setting, known=tuple(kept), above=None)
     is_guess = setting.stance == "guess"
     most = max(4, (_GUESSED_VERSIONS if is_guess else _VERSIONS) // len(setting.readings))
+    customary = (*_means(setting.readings[0]), *_tangents(setting))
     for base in bases:
         read = partial(_read, base=base, laws=laws)
         known = [replace(fact, relation=read(fact.relation)) for fact in setting.known]
         within = replace(
             setting,
-            known=(*calculus.slopes(known, stated), *known, *_means(setting.readings[0])),
+            known=(*calculus.slopes(known, stated), *known, *customary),
             hypotheses=tuple(replace(h, relation=read(h.relation)) for h in setting.hypotheses),
             above=setting.above and replace(setting.above, relation=read(setting.above.relation)),
             equation=setting.equation and read(setting.equation),
@@ -151,6 +152,19 @@ def _sole_law(claim: Relation) -> set[tuple[Term, ...]]:
     laws = {part.args[1:] if part.op in structure.QUALIFIED else () for part, _ in moments}
     is_moving = any(b.variable in variables(*p.args[1:]) for p, scope in moments for b in scope)
     return laws - {()} if len(laws) == 1 and not is_moving else set()
+
+
+def _tangents(setting: Structured) -> Iterator[Known]:
+    """A function that the notes call convex lies above its tangents."""
+    names, x, y = names_in(setting.readings[0]), Var("some_x"), Var("some_y")
+    for name, traits in setting.traits.items():
+        slope = f"gradient_{name}"
+        for shape, sign in (("convex", ">="), ("concave", "<=")):
+            if shape in traits and {name, slope} <= {*names}:
+                rise = app("dot", app("call", Var(slope), x), app("sub", y, x))
+                tangent = app("add", app("call", Var(name), x), rise)
+                relation = Relation(app("call", Var(name), y), sign, tangent)
+                yield Known(relation, traits[shape], frozenset((x.name, y.name)))
 
 
 def _means(claim: Relation) -> Iterator[Known]:

@@ -58,6 +58,10 @@ def test_a_definition_captures_nothing():
     [
         ("E[X] >= 0", [], "add the given 'random X'"),
         ("E[X*Y] == E[X]*E[Y]", ["random X"], "add the given 'random Y'"),
+        ("E[x^2] == E[x]^2", ["random X"], "add the given 'random x'"),
+        ("Pr[S - E[X] > 0] == 0", ["random X, Y", "S == X + Y"], "add the given 'random S'"),
+        ("Var[s] == 0", ["random X, Y", "s == X + Y"], "add the given 'random s'"),
+        ("Var[s[1]] == 0", ["random X", "all(s[i] == X[i]^2 for i in 1..n)"], "'random s'"),
         ("Pr[A] >= 0", [], "add the given 'event A'"),
         ("a[1] >= a[1, 2]", [], "give one of them another name"),
         ("a[1] >= a", [], "give one of them another name"),
@@ -85,3 +89,10 @@ def test_bad_input_says_how_to_mend_it(claim, given, message):
     with pytest.raises(InputError) as caught:
         read_statement(claim, given)
     assert message in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "claim", ["E[c] == c", "E[c*E[X]] == c*E[X]", "Pr[X <= x] <= 1", "E[card(H)*E[X]] >= 0"]
+)
+def test_a_constant_may_stand_under_a_mean(claim):
+    assert signature(read_statement(claim, ["random X", "finite H", "E[X] == c"])).random == {"X"}

@@ -237,15 +237,24 @@ class Signature:
             if term.op in (*self.sorts, *self.lets) and not names & self.random:
                 problem = f"{term.op}[...] is built in: give your own {term.op} another name"
                 raise SortError(problem, term)
-            # A capital under E is meant to be random, and as a constant would prove too much.
-            capitals = sorted(name for name in names if name[0].isupper())
-            if not self.random or (capitals and not names & self.random):
+            # Beside an inner mean, a name that is declared as something else is meant as that.
+            doubtful = names - set(self.sorts) if names & self.random else names
+            is_constant = not self.is_random(arg, frozenset(scope))
+            meant = sorted(filter(self._looks_random, doubtful)) if is_constant else []
+            if not self.random or meant:
                 word = "event" if term.op == "Pr" and isinstance(arg, Var) else "random"
-                given = f"{word} {(capitals or sorted(names) or ['X'])[0]}"
+                given = f"{word} {(meant or sorted(names) or ['X'])[0]}"
                 raise SortError(f"nothing here is declared random: add the given '{given}'", term)
         for bind in filter(None, map(binding, subterms(term))):
             if _is_continuous(bind.domain):
                 raise SortError("under E and Pr, a domain is a range or a finite set", bind.term)
+
+    def _looks_random(self, name: str) -> bool:
+        """Alone under E such a name is meant to be, and as a constant it would prove too much."""
+        parts = (part for given in self.given for part in subterms(given))
+        equations = (part for part in parts if isinstance(part, App) and part.op == "==")
+        is_tied = name in variables(*filter(self.is_random, equations))
+        return name[0].isupper() or name.capitalize() in self.random or is_tied
 
 
 def _applies_parameter(definition: App) -> bool:

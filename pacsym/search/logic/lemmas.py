@@ -50,10 +50,6 @@ def _features(node: Node) -> frozenset[str]:
     return frozenset(part.op for part in parts(node))
 
 
-def may_match(text: str, target: Node) -> bool:
-    return _needs(text) <= _features(target)
-
-
 @cache
 def _triggers(entry: Entry, word: str) -> list[list[str]]:
     if word == "concludes":
@@ -86,7 +82,7 @@ def matching(
     """The lemmas that this word offers for the target. `others` serve a trigger's further terms."""
     for entry in context.search.library.values():
         for first, *rest in _triggers(entry, word):
-            if not may_match(first, target):
+            if not _needs(first) <= _features(target):
                 continue
             for pattern in _patterns(entry, first, word):
                 context.search.spend(0.05)

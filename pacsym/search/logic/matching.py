@@ -73,6 +73,8 @@ def _match(pattern: Node, target: Node, values: Values, depth: int) -> Iterator[
     elif pattern.op == "ind":
         if condition := condition_of(target):
             yield from _match(pattern.args[0], condition, values, depth)
+    elif pattern.op == "inv" and target.value and not _places(pattern):
+        yield from _match(pattern.args[0], nodes.inverse(target), values, depth)
     elif pattern.op == "sum" and target.op != "sum":
         first = next(iter(target.terms))[0].factors if target is not ZERO else ()
         for domain in dict.fromkeys(f.args[0] for f in first if f.op == "sum"):

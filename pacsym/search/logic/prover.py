@@ -28,7 +28,7 @@ from pacsym.search.logic.outlines import Follower, Reader, Stuck, without_index_
 from pacsym.search.logic.parameters import with_signs
 from pacsym.search.logic.simplify import simplify
 from pacsym.search.logic.sticking import shown
-from pacsym.search.logic.theorems import from_theorems
+from pacsym.search.logic.theorems import by_theorems
 from pacsym.syntax.plain import to_plain
 
 STEPS = 12_000
@@ -114,10 +114,9 @@ def _of_claim(context: Context, follower: Follower, outline: Sequence[Line]) -> 
     whole, claim = scope.sentence(names.claim), scope.everywhere(lambda s: s.value(names.claim))
     if outline:
         return follower.follow(context, Reader(names), whole, outline)
-    for fact in from_theorems(context, whole):
-        context = context.having(fact)
-        if proof := context.prove(whole):
-            return proof
+    if isinstance(found := context if whole is FALSE else by_theorems(context, whole), Fact):
+        return found
+    context = found
     defined = nodes.conjunction(part for part in whole.conjuncts if part not in claim.conjuncts)
     try:
         first = follower.gap(context, defined)

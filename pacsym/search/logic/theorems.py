@@ -1,143 +1,239 @@
-"""A statement that is an instance of a theorem of the library, whatever its letters are."""
+"""A statement that follows from an instance of a theorem of the library, however it is written.
+
+The theorem's letters get values one at a time. Each gets those at which the theorem's normal form
+has the most parts in common with the statement's. What is left over, the search must prove.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
-from itertools import islice, permutations
+from functools import cache, lru_cache, reduce
+from itertools import permutations
+from typing import NamedTuple
 
 from pacsym.kernel.errors import InputError, Rejected, Undecided
-from pacsym.kernel.language.sorts import VECTOR, Signature
-from pacsym.kernel.language.terms import SIGNS, App, Num, Term, Var, binding, operands, variables
+from pacsym.kernel.language.sorts import REAL, SET, VECTOR, Signature
+from pacsym.kernel.language.terms import App, Var, app, parameters
 from pacsym.kernel.logic import nodes
-from pacsym.kernel.logic.meaning import Scope, curried
-from pacsym.kernel.logic.nodes import Node
+from pacsym.kernel.logic.meaning import COORDINATES, Scope, curried
+from pacsym.kernel.logic.nodes import FALSE, ONE, Node
 from pacsym.library.wide.store import Entry
 from pacsym.search.logic.context import SETTLE, Context, OutOfSteps
+from pacsym.search.logic.estimates import has_mean
 from pacsym.search.logic.facts import Fact
-from pacsym.search.logic.lemmas import applied, may_match
-from pacsym.search.logic.matching import as_pattern, matches
-from pacsym.search.logic.shapes import size
+from pacsym.search.logic.matching import Values, as_pattern, is_open, matches
+from pacsym.search.logic.shapes import BINDERS, literal, parts
 
-# The user's term for each of the theorem's names.
-Terms = dict[str, Term]
-_TURNED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
-_WEAKER = {"<": "<=", ">": ">="}
+# Words of a theorem that no way of writing it can lose, each with the part that shows it.
+_MARKS = {
+    "Pr[": "Outcomes",
+    "iid ": "independent",
+    "vector ": COORDINATES.label,
+    "integral(": "interval",
+    "floor(": "floor",
+    "subsets(": "subsets",
+    "sum(": "sum",
+    "all(": "all",
+}
+_NO_CLUE = ("+", "*", "lam", "not", "and", "all", "ind", "in", "integer", "integrable", *BINDERS)
+_FAULTS = (InputError, Rejected, Undecided)
+# How many fits are kept for the next letter, and how far they may be behind the best.
+_WIDTH, _MARGIN = 4, 2
+# How many theorems are tried, and the share of the best one's score that the others need.
+_MOST_TRIED, _RIVAL = 4, 0.7
 
 
-def from_theorems(context: Context, claim: Node) -> Iterator[Fact]:
-    """The conclusion of each theorem whose claim is like the statement's, and whose givens hold."""
-    search, found = context.search, list[tuple[Entry, dict[str, Node]]]()
-    for entry in search.library.values():
-        if entry.has("theorem") and may_match(entry.source.texts("claim")[0], claim):
-            with suppress(InputError, Rejected, Undecided):
-                found += [(entry, values) for values in islice(_values(entry, search.signature), 3)]
-    # A theorem that does not fit may not use up much.
-    found.sort(key=lambda pair: _unmet(context, *pair))
-    for entry, values in found[:4]:
-        fact, search.steps_left, kept = None, search.steps_left / 2, search.steps_left / 2
+class Fit(NamedTuple):
+    """The theorem's givens and claim, with values for some of its letters."""
+
+    values: Values
+    claims: tuple[Node, ...]
+    # How many of the parts that have no letter left are in the statement, and how many are not.
+    met: int = 0
+    missing: int = 0
+
+    @property
+    def score(self) -> int:
+        return self.met - self.missing
+
+
+def by_theorems(context: Context, goal: Node) -> Fact | Context:
+    """The goal, or else the context with what the theorems that fit have to say."""
+    search, own = context.search, _Statement(context, goal)
+    marks = {part.label if part is COORDINATES else part.op for part in own.parts}
+    found = [
+        (entry, fit)
+        for entry in search.library.values()
+        if entry.has("theorem") and _marks(entry) <= marks
+        for fit in own.fits(entry)[:2]
+    ]
+    found.sort(key=lambda pair: -pair[1].score)
+    for entry, fit in found[:_MOST_TRIED]:
+        if fit.score < found[0][1].score * _RIVAL:
+            break
+        # A theorem that does not fit may not use up much.
+        search.steps_left = kept = search.steps_left / 2
         with suppress(OutOfSteps):
-            fact = applied(context, entry, values, SETTLE + 1)
+            values = {name[1:]: value for name, value in fit.values.items()}
+            if fact := context.cite(entry.lemma, SETTLE + 1, **values):
+                context = context.having(fact)
+                if proof := _rest(context, goal, fact):
+                    return proof
         search.steps_left = kept + max(search.steps_left, 0)
-        if fact:
-            yield fact
+    return context
 
 
-def _unmet(context: Context, entry: Entry, values: dict[str, Node]) -> int:
-    """The size of the theorem's givens that are not among the statement's own."""
-    with suppress(Rejected, Undecided):
-        premise = nodes.replace(as_pattern(entry.lemma.premise), values)
-        return sum(size(claim) for claim in premise.conjuncts if claim not in context.known)
-    return size(entry.lemma.premise)
+def _rest(context: Context, goal: Node, theorem: Fact) -> Fact | None:
+    """The givens about whole families have done their work, and would only distract."""
+    spent = (c for c in theorem.assumptions if c.op == "all" and c in context.known)
+    lean = context.retiring(c for c in spent if c not in theorem.claim.conjuncts)
+    facts = []
+    for claim in goal.conjuncts:
+        fact = context.prove(claim) or lean.prove(claim, SETTLE + 1) or context.prove(claim, SETTLE)
+        if not fact:
+            return None
+        facts.append(fact)
+    return Fact("logic", [goal, goal], facts, goal)
 
 
-def _values(entry: Entry, own: Signature) -> Iterator[dict[str, Node]]:
-    """By the terms as they are written; or else by the normal forms of the claim's two sides."""
-    theorem = entry.signature
-    for terms in islice(_alike(theorem.claim, own.claim, {}, {}), 2):
-        yield _as_nodes(theorem, own, _with_givens(theorem, own, terms))
-    match theorem.claim, own.claim:
-        case App(sign, (left, right)), App(other, sides) if sign in SIGNS and other in SIGNS:
-            ordered = sides if other in (sign, _WEAKER.get(sign)) else sides[::-1]
-            patterns = (as_pattern(Scope(theorem).value(side)) for side in (left, right))
-            (first, second), (one, two) = patterns, map(Scope(own).value, ordered)
-            for found in matches(first, one):
-                for values in matches(second, two, found):
-                    yield _as_nodes(theorem, own, _with_givens(theorem, own, {})) | values
+@cache
+def _marks(entry: Entry) -> set[str]:
+    text = " ".join([*entry.source.texts("given"), *entry.source.texts("claim")])
+    return {mark for word, mark in _MARKS.items() if word in text}
 
 
-def _with_givens(theorem: Signature, own: Signature, terms: Terms) -> Terms:
-    """Name what the claim does not mention. The longest givens say the most, so they go first."""
-    wanted, stated = (
-        [part for given in (*names.declarations, *names.given) for part in operands("and", given)]
-        for names in (theorem, own)
-    )
-    for given in sorted(wanted, key=lambda term: -len(repr(term))):
-        if not set(variables(given)) <= set(terms) and (
-            len(variables(given)) > 1 or binding(given)
-        ):
-            terms = next((found for t in stated for found in _alike(given, t, terms, {})), terms)
-    return terms
+@cache
+def _pattern(entry: Entry) -> tuple[tuple[Node, ...], list[str]]:
+    """Its givens and claim, and its letters: parameters last, and first those that show most."""
+    stated = (*entry.lemma.premise.conjuncts, *entry.lemma.conclusion.conjuncts)
+    fixed = {f"?{COORDINATES.label}": COORDINATES}
+    claims = tuple(nodes.replace(as_pattern(claim), fixed) for claim in stated)
+    uses = Counter(part.names - {COORDINATES.label} for part in nodes.subnodes(*claims))
+    order: list[str] = []
+
+    def urgency(letter: str) -> tuple[bool, int]:
+        is_parameter = _kind(entry.signature, letter[1:]) == (0, False, REAL)
+        shown = sum(n for names, n in uses.items() if names.difference(order) == {letter})
+        return not is_parameter or letter[1:] in entry.statement.integers, shown
+
+    while left := sorted(frozenset().union(*uses).difference(order)):
+        order.append(max(left, key=urgency))
+    return claims, order
 
 
-def _alike(pattern: Term, term: Term, terms: Terms, bound: dict[str, str]) -> Iterator[Terms]:
-    if isinstance(pattern, Var):
-        if pattern.name in bound:
-            yield from [terms] * (term == Var(bound[pattern.name]))
-        elif terms.get(pattern.name, term) == term and set(bound.values()).isdisjoint(
-            variables(term)
-        ):
-            yield {**terms, pattern.name: term}
-    elif isinstance(pattern, Num) or not isinstance(term, App):
-        yield from [terms] * (pattern == term)
-    elif len(pattern.args) == len(term.args):
-        if (first := binding(pattern)) and (second := binding(term)) and pattern.op == term.op:
-            for found in _each(pattern.args[2:], term.args[2:], terms, bound):
-                inner = {**bound, first.variable: second.variable}
-                yield from _alike(pattern.args[0], term.args[0], found, inner)
+def _kind(names: Signature, name: str) -> tuple[int, bool, str]:
+    return len(names.arguments.get(name, ())), name in names.random, names.sorts.get(name, REAL)
+
+
+class _Statement:
+    def __init__(self, context: Context, goal: Node) -> None:
+        self.names = context.search.signature
+        self.parts = dict.fromkeys(nodes.subnodes(goal, *context.known))
+
+    def fits(self, entry: Entry) -> list[Fit]:
+        claims, letters = _pattern(entry)
+        beam = [Fit({}, claims)]
+        for letter in letters:
+            named = list(self._named(*_kind(entry.signature, letter[1:])))
+            wider = [more for fit in beam for more in self._extended(fit, letter, named)]
+            wider = sorted({frozenset(f.claims): f for f in wider}.values(), key=lambda f: -f.score)
+            beam = [
+                fit
+                for fit in wider[:_WIDTH]
+                if fit.score >= wider[0].score - _MARGIN and fit.missing <= fit.met / 2 + 8
+            ]
+        return [fit for fit in beam if fit.missing <= fit.met / 2]
+
+    def _extended(self, fit: Fit, letter: str, named: list[Node]) -> list[Fit]:
+        found = [more for value in named for more in self._at(fit, letter, value)]
+        # For a family, a name of the statement's is a better guess than a formula that fits one part.
+        is_named = any(more.met - fit.met > 3 * (more.missing - fit.missing) for more in found)
+        if not is_named or (named[0].op != "lam" and all(f.missing > fit.missing for f in found)):
+            # Any relation can be solved for a letter, by a value that cancels all its means.
+            new = (v for v in self._matched(fit, letter) if v in self.parts or not has_mean(v))
+            votes = Counter(value for value in new if value not in named)
+            found += (more for v, _ in votes.most_common(4) for more in self._at(fit, letter, v))
+        return found
+
+    def _at(self, fit: Fit, letter: str, value: Node) -> Iterator[Fit]:
+        with suppress(*_FAULTS):
+            claims = tuple(_put(claim, letter, value) for claim in fit.claims)
+            closed = {part for claim in claims for part in _closed(claim)}
+            met = len(closed & self.parts.keys())
+            if FALSE not in claims:
+                yield Fit(fit.values | {letter: value}, claims, met, len(closed) - met)
+
+    def _named(self, count: int, is_random: bool, sort: str) -> Iterator[Node]:
+        """What the statement has of this kind: names, in any order of indices, and definitions."""
+        if sort.startswith(SET):
+            domains = (part.args[0] for part in self.parts if part.op in ("all", *BINDERS))
+            finite = (d for d in domains if d.op in ("at", "range") and not d.loose)
+            yield from (domain for domain in dict.fromkeys(finite) if domain is not COORDINATES)
             return
-        orders: list[Sequence[Term]] = [term.args] * (
-            term.op in (pattern.op, _WEAKER.get(pattern.op))
+        arity = count + is_random + (sort == VECTOR)
+        for name in self.names.arguments:
+            if _kind(self.names, name) == (count, is_random, sort):
+                for order in permutations(range(count)):
+                    yield curried(
+                        arity,
+                        lambda *xs: nodes.symbol(name, *(xs[k] for k in order), *xs[count:]),  # noqa: B023
+                    )
+        for name, value in self.names.lets.items() if arity == count else ():
+            is_family = isinstance(value, App) and value.op == "let"
+            places = parameters(value.args[0]) if isinstance(value, App) and is_family else ()
+            if len(places) == count:
+                with suppress(*_FAULTS):
+                    yield self._defined(name, [f"#{k}" for k in range(count)])
+
+    def _defined(self, name: str, places: list[str]) -> Node:
+        term = self.names.expand(app("entry", *map(Var, (name, *places))) if places else Var(name))
+        return curried(
+            len(places),
+            lambda *xs: Scope(self.names, dict(zip(places, xs, strict=True))).value(term),
         )
-        if (
-            pattern.op in ("add", "mul", "and", "or", "max", "min")
-            and orders
-            and len(term.args) < 5
-        ):
-            orders = list(permutations(term.args))
-        elif _TURNED.get(term.op) in (pattern.op, _WEAKER.get(pattern.op, "")):
-            orders.append(term.args[::-1])
-        for args in orders:
-            yield from _each(pattern.args, args, terms, bound)
+
+    def _matched(self, fit: Fit, letter: str) -> Iterator[Node]:
+        """Values that make a part in which only this letter is left into one of the statement's."""
+        for clue in dict.fromkeys(part for claim in fit.claims for part in parts(claim)):
+            known = clue.names - {letter}
+            if letter not in clue.names or clue.op in _NO_CLUE or any(n[0] == "?" for n in known):
+                continue
+            if not clue.args or (literal(clue) and not known and not clue.loose):
+                continue
+            ops = (clue.op, "sqrt") if clue.op == "pow" else (clue.op,)
+            for part in self.parts:
+                if part.op in ops and known <= part.names and part.loose == clue.loose:
+                    with suppress(*_FAULTS):
+                        found = _solutions(_opened(clue), _opened(part))
+                        yield from (values[letter] for values in found if letter in values)
 
 
-def _each(
-    patterns: Sequence[Term], parts: Sequence[Term], terms: Terms, bound: dict[str, str]
-) -> Iterator[Terms]:
-    if not patterns:
-        yield terms
-        return
-    for found in _alike(patterns[0], parts[0], terms, bound):
-        yield from _each(patterns[1:], parts[1:], found, bound)
+@lru_cache(maxsize=1 << 12)
+def _put(claim: Node, letter: str, value: Node) -> Node:
+    return nodes.replace(claim, {letter: value})
 
 
-def _as_nodes(theorem: Signature, own: Signature, terms: Terms) -> dict[str, Node]:
-    values = {}
-    for name, term in terms.items():
-        count = len(theorem.arguments.get(name, ()))
-        is_random, is_vector = name in theorem.random, theorem.sorts.get(name) == VECTOR
+@lru_cache(maxsize=1 << 12)
+def _closed(claim: Node) -> list[Node]:
+    return [part for part in parts(claim) if part.names and not is_open(part)]
 
-        def value(
-            *args: Node, term: Term = term, count: int = count, is_random: bool = is_random
-        ) -> Node:
-            scope = Scope(own, {f"#{k}": arg for k, arg in enumerate(args)})
-            if len(args) > count:
-                scope = scope.at(args[-1]) if is_random else replace(scope, coordinate=args[-1])
-            return scope.value(
-                App("entry", (term, *(Var(f"#{k}") for k in range(count)))) if count else term
-            )
 
-        if not count or isinstance(term, Var):
-            values[f"?{name}"] = curried(count + (is_random or is_vector), value)
-    return values
+@lru_cache(maxsize=1 << 10)
+def _opened(part: Node) -> Node:
+    """With a place of the matcher for each variable that is bound outside it."""
+    places = [nodes.symbol(f"!outer{k}") for k in range(part.loose.bit_length())]
+    return reduce(lambda body, _: nodes.make("lam", "", [body]), places, part)(*places)
+
+
+def _solutions(clue: Node, part: Node) -> list[Values]:
+    """In the normal form a root is no power, and a relation has lost its scale."""
+    if part.op != clue.op:
+        half = nodes.inverse(ONE + 1)
+        return list(matches(clue.args[1], half)) if clue.args[0] is part.args[0] else []
+    if clue.op not in ("ge", "eq"):
+        return list(matches(clue, part))
+    weights = dict(part.args[0].terms)
+    scales = (c / weights[m] for m, c in clue.args[0].terms if m in weights and m is not ONE)
+    return list(matches(clue.args[0], part.args[0] * next(scales, 1)))

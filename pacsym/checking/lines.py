@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from pacsym.checking.replaying import replayed
 from pacsym.checking.result import REPLAYED, Result
-from pacsym.checking.wide import WideStages
+from pacsym.checking.wide import UNDECIDED, WideStages
 from pacsym.kernel.errors import Rejected
 from pacsym.kernel.language.terms import Statement
-from pacsym.search import models
 from pacsym.search.hints import Hints
 from pacsym.search.moves import Certificate, Script
-
-_UNDECIDED = "neither a proof nor a counterexample was found"
-# The efforts of the search for a model and of the search for a proof, turn by turn.
-_TURNS = ((models.GLANCE, 0.15), (0.2, 1.0), (1.0, 0.0))
 
 
 class Settled(NamedTuple):
@@ -30,24 +25,26 @@ def settle(script: Script, start: int, statement: Statement, faults: Sequence[st
     """Prove the moves from `start` on, or find one of these faults in what they establish."""
     from pacsym.search.logic.gaps import fill
 
-    stages, reason, stuck = WideStages(statement, Hints(), 1.0), _UNDECIDED, None
-    for refuting, proving in _TURNS:
-        found = stages.refute(refuting) if faults else None
-        if found is not None and found.status in faults:
-            return Settled(found, {})
-        if not proving:
-            break
+    outcome = Settled(Result("unknown", statement, UNDECIDED), {})
+
+    def prove(interlude: Callable[[], None]) -> Result | None:
+        nonlocal outcome
         try:
-            filled = fill(script, start, statement, proving)
+            filled = fill(script, start, statement, interlude)
         except Rejected as error:
             reason = f"the kernel did not accept a proposed proof: {error}"
-            continue
-        if filled.proofs is not None:
-            evidence = Result("proved", statement, REPLAYED, axioms=filled.axioms)
-            proved = replace(evidence, lemmas=filled.lemmas, provisos=filled.provisos)
-            return Settled(proved, filled.proofs)
-        stuck = filled.stuck or stuck
-    return Settled(Result("unknown", statement, reason, stuck=stuck), {})
+            outcome = Settled(replace(outcome.result, reason=reason), {})
+            return None
+        if filled.proofs is None:
+            outcome = Settled(replace(outcome.result, stuck=filled.stuck), {})
+            return None
+        evidence = Result("proved", statement, REPLAYED, axioms=filled.axioms)
+        proved = replace(evidence, lemmas=filled.lemmas, provisos=filled.provisos)
+        outcome = Settled(proved, filled.proofs)
+        return proved
+
+    found = WideStages(statement, Hints(), 1.0).in_turns(prove, faults)
+    return outcome if found is None or found is outcome.result else Settled(found, {})
 
 
 def refutation(statement: Statement, effort: float) -> Result | None:

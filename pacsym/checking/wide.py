@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import replace
 
@@ -18,10 +18,17 @@ from pacsym.search.refute import FALSE
 from pacsym.syntax.plain import to_plain
 from pacsym.syntax.sorting import checked_signature
 
-_UNDECIDED = "neither a proof nor a counterexample was found"
-# The efforts of the search for a model and of the search for a proof, turn by turn.
-_TURNS = ((models.GLANCE, 0.15), (0.2, 1.0), (1.0, 0.0))
+UNDECIDED = "neither a proof nor a counterexample was found"
+# The efforts of the search for a model: before the search for a proof, in its midst, and after it.
+_TURNS = (models.GLANCE, 0.2, 1.0)
 _VACUITY = 0.01
+
+
+class _Refuted(BaseException):
+    """It passes through the search for a proof, which takes any Exception for its own fault."""
+
+    def __init__(self, result: Result) -> None:
+        self.result = result
 
 
 class WideStages:
@@ -32,16 +39,34 @@ class WideStages:
         self.faults: list[str] = []
 
     def run(self) -> Result:
-        for verdict in self._turns():
-            if verdict is not None:
-                return verdict
-        reason = "; ".join([_UNDECIDED, *dict.fromkeys(self.faults)])
-        return Result("unknown", self.statement, reason, stuck=self.stuck)
+        found = self.in_turns(lambda interlude: self.prove(self.effort, interlude))
+        reason = "; ".join([UNDECIDED, *dict.fromkeys(self.faults)])
+        return (
+            Result("unknown", self.statement, reason, stuck=self.stuck) if found is None else found
+        )
 
-    def _turns(self) -> Iterator[Result | None]:
-        for refuting, proving in _TURNS:
-            yield self.refute(refuting * self.effort)
-            yield self.prove(proving * self.effort) if proving else None
+    def in_turns(
+        self,
+        prove: Callable[[Callable[[], None]], Result | None],
+        faults: Container[str] = ("refuted", "undefined"),
+    ) -> Result | None:
+        """A proof, or a model with one of these faults. The proof may call for the next turn."""
+        efforts = iter(_TURNS if faults else ())
+
+        def turn() -> None:
+            found = (effort := next(efforts, None)) and self.refute(effort * self.effort)
+            if isinstance(found, Result) and found.status in faults:
+                raise _Refuted(found)
+
+        try:
+            turn()
+            if (proved := prove(turn)) is not None:
+                return proved
+            for _ in _TURNS:
+                turn()
+        except _Refuted as refuted:
+            return refuted.result
+        return None
 
     def refute(self, effort: float) -> Result | None:
         try:
@@ -53,8 +78,8 @@ class WideStages:
             self.faults.append(f"the search for a model failed with {error!r}")
             return None
 
-    def prove(self, effort: float) -> Result | None:
-        result = self._prove(self.statement, _outline(self.hints), effort)
+    def prove(self, effort: float, interlude: Callable[[], None] | None = None) -> Result | None:
+        result = self._prove(self.statement, _outline(self.hints), effort, interlude)
         if result and self.statement.given and not self._has_example():
             return result if (vacuous := self._contradiction()) is None else vacuous
         return result
@@ -74,12 +99,18 @@ class WideStages:
         )
         return found if found.status == "vacuous" else None
 
-    def _prove(self, statement: Statement, outline: list[Line], effort: float) -> Result | None:
+    def _prove(
+        self,
+        statement: Statement,
+        outline: list[Line],
+        effort: float,
+        interlude: Callable[[], None] | None = None,
+    ) -> Result | None:
         try:
             from pacsym.search.logic.prover import prove
 
             hints = self.hints if statement is self.statement else None
-            attempt = prove(statement, outline, effort=effort, hints=hints)
+            attempt = prove(statement, outline, effort=effort, hints=hints, interlude=interlude)
             result = (
                 None if attempt.certificate is None else replayed(statement, attempt.certificate)
             )

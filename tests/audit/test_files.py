@@ -171,3 +171,8 @@ def test_the_cell_magic_checks_a_chain_under_its_first_line_alone():
     assert statuses == [(2, "proved"), (3, "proved"), (4, "refuted")]
     assert check_cell("", "m^2 >= m").counts["refuted"] == 1
     assert check_cell("x > 1", r"\begin{align} x^2 &> x \\ &> 2 \end{align}").exit_code == 1
+
+
+def test_a_cell_s_plain_text_has_the_reader_s_notation_for_what_is_not_algebra():
+    shown = repr(check_cell("x > 0", r"|H| x \le |H| (x + 1) \le |H| x"))
+    assert "read as: |H|*x <= |H|*(x + 1)" in shown and "size_of" not in shown

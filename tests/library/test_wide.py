@@ -13,8 +13,32 @@ from pacsym.library.wide.store import BUILT, entries
 from pacsym.search.logic.prover import prove
 from pacsym.syntax.reading import read_statement
 
-LINES = (Path(__file__).parents[1] / "cases" / "theorems.jsonl").read_text().splitlines()
-THEOREMS = {case["id"]: case for case in map(json.loads, LINES)}
+
+def cases(name):
+    lines = (Path(__file__).parents[1] / "cases" / f"{name}.jsonl").read_text().splitlines()
+    return {case["id"]: case for case in map(json.loads, lines)}
+
+
+THEOREMS, RESTATED = cases("theorems"), cases("restated")
+QUICK = {
+    "delta-rule/numbers",
+    "double-sample-symmetrisation/halved",
+    "hulls-that-meet/negated",
+    "main-theorem/complement",
+    "occam-by-size/half",
+    "sauer/numbers",
+}
+OPEN = {
+    "agnostic-erm/b-counts",
+    "ball-volume/b-root",
+    "ball-volume/positive",
+    "delta-rule/abs-label",
+    "delta-rule/from-zero",
+    "double-sample-permutation/b-no-error",
+    "finite-class/sum-zero",
+    "main-theorem/b-vc-at-most",
+    "sauer/b-power",
+}
 TRUE = [name for name, case in THEOREMS.items() if case["expect"] == "proved"]
 CLASSICAL = {"gamma's recurrence and its values at 1 and 1/2", "binomial theorem"}
 WORDS = {
@@ -121,6 +145,39 @@ def test_an_instance_of_a_theorem_is_proved(name, changes):
     )
     verdict = decide(read_statement(claim, given, case["integers"]))
     assert (verdict.status, verdict.provisos) == ("proved", ())
+
+
+def restated(name, old="", new=""):
+    case = RESTATED[name]
+    assert any(old in text for text in (case["claim"], *case["given"]))
+    claim, *given = (text.replace(old, new) for text in (case["claim"], *case["given"]))
+    return read_statement(claim, given, case["integers"])
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=() if name in QUICK else pytest.mark.slow)
+        for name in RESTATED
+        if name not in OPEN
+    ],
+)
+def test_a_theorem_is_proved_however_it_is_worded(name):
+    verdict = decide(restated(name))
+    assert (verdict.status, verdict.provisos) == ("proved", ())
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("delta-rule/numbers", "M <= 100", "M <= 99"),
+        ("sauer/numbers", "<= 56", "<= 55"),
+        ("hulls-that-meet/negated", "> t", ">= t - 1"),
+        ("main-theorem/complement", "1 - delta", "1 - delta/2"),
+    ],
+)
+def test_a_theorem_that_fits_proves_no_more_than_it_says(name, old, new):
+    assert prove(restated(name, old, new), effort=0.03, prune=False).certificate is None
 
 
 @pytest.mark.parametrize("name", [name for name in THEOREMS if name not in TRUE])

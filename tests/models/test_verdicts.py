@@ -114,3 +114,10 @@ def test_repairs_do_not_depend_on_the_time_that_the_verdict_took():
 def test_a_search_for_repairs_that_is_cut_short_says_so():
     stop = Stopped("the time limit of 1 s was reached")
     assert as_text(check("x > 0"), stop).endswith("not sought to the end, since " + str(stop))
+
+
+def test_givens_that_a_repair_does_not_need_do_not_hide_it():
+    given = ["random X", "n >= 1", "let S = sum(X[i] for i in 1..n)"]
+    given += ["all(E[X[i]] == 0 and E[X[i]^2] <= v for i in 1..n)"]
+    verdict = check("Pr[abs(S/n) >= eps] == Pr[S^2 >= n^2*eps^2]", given, "n")
+    assert "holds if eps >= 0" in map(repr, verdict.repairs)

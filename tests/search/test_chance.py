@@ -89,3 +89,23 @@ def test_a_step_that_is_changed_to_a_false_one_is_not_proved(name, old, new):
     statement = statement_of(name, old, new)
     assert decide(statement).status == "refuted"
     assert prove(statement, effort=0.05, prune=False).certificate is None
+
+
+SIGNS = "all((S[i] == 1 or S[i] == -1) and E[S[i]] == 0 for i in 1..n)"
+TUNED = ["n >= 2", "r > 0", "let s = sqrt(2*log(n))/r", "let M = max(S[i]*a[i] for i in 1..n)"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("exp(s*E[M]) <= E[exp(s*M)]", [*TUNED, SIGNS, "sum(a[i]^2 for i in 1..n) <= r^2"]),
+        ("log(E[exp(S[1])])/r <= log(E[exp(abs(S[1]))])/r", ["r > 0", "-1 <= S[1] <= 1"]),
+        (
+            "Pr[any(S[i]/n >= r and a[i] > 0 for i in 1..n)] <= Pr[any(S[i] >= r*n for i in 1..n)]",
+            ["n >= 1"],
+        ),
+    ],
+)
+def test_a_step_is_proved_whatever_stands_around_it(claim, given):
+    statement = read_statement(claim, ["random S", *given], "n")
+    assert replay(prove(statement, effort=0.3).certificate).statement == statement

@@ -28,7 +28,7 @@ from pacsym.search import models
 from pacsym.search.hints import Hints
 from pacsym.search.refute.domain import own_conditions
 
-_PROOF_EFFORT = 0.1
+_PROOF_EFFORT = 0.2
 _MOST_CONDITIONS = 3
 _ZERO, _ONE = number(0), number(1)
 _STRICT = {">=": ">", "<=": "<"}

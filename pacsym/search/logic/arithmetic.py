@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from flint import fmpq
 
@@ -13,7 +13,7 @@ from pacsym.kernel.logic.nodes import FALSE, ONE, TRUE, Node
 from pacsym.search.logic.context import Context
 from pacsym.search.logic.facts import Fact, assume, by_logic, discharge, part
 from pacsym.search.logic.scalars import law
-from pacsym.search.logic.shapes import cofactor, factored, literal, positive
+from pacsym.search.logic.shapes import cofactor, constant_part, factored, literal, positive
 from pacsym.search.prove.simplex import nonnegative_solution
 
 _MOST_ROWS = 90
@@ -45,19 +45,29 @@ def _rows(context: Context, facts: Sequence[Fact]) -> Iterator[Row]:
         if row := _row(fact.claim, lambda fact=fact: fact):  # type: ignore[misc]
             if row.sign == ">" and _seems_whole(context, row.term):
                 tight = partial(_tightened, context, fact, row.term)
-                row = _row(nodes.nonnegative(row.term - 1), tight) or row
+                row = _row(_at_least_one(row.term), tight) or row
             yield row
 
 
 def _seems_whole(context: Context, term: Node) -> bool:
     listed = context.search.statement.integers
-    atoms = (nodes.integer(f) for m, _ in term.terms for f in m.factors if f.label not in listed)
-    return all(atom is TRUE or atom in context.known for atom in atoms)
+    return all(name in listed or claim in context.known for name, claim in _wholeness(term))
+
+
+@lru_cache(maxsize=1 << 12)
+def _wholeness(term: Node) -> list[tuple[str, Node]]:
+    claims = ((f.label, nodes.integer(f)) for m, _ in term.terms for f in m.factors)
+    return [(name, claim) for name, claim in claims if claim is not TRUE]
+
+
+@lru_cache(maxsize=1 << 12)
+def _at_least_one(term: Node) -> Node:
+    return nodes.nonnegative(term - 1)
 
 
 def _tightened(context: Context, fact: Fact, term: Node) -> Fact | None:
     whole = context.prove(nodes.integer(term))
-    claim, lemma = nodes.nonnegative(term - 1), law("x >= 1", "x > 0", integers="x")
+    claim, lemma = _at_least_one(term), law("x >= 1", "x > 0", integers="x")
     return whole and Fact("instance", [lemma, {"x": term}], [whole, fact], claim)
 
 
@@ -79,7 +89,8 @@ def by_arithmetic(
     rows = list(_rows(context, [*supposed, *facts]))
     rows = _useful(rows + _products(rows, len(supposed)) if multiply else rows)
     context.search.spend(0.3 + len(rows) ** 2 / 150)
-    if not (weights := _weights(rows)):
+    weights = {rows[k]: c for k, c in _weights(tuple((r.term, r.sign) for r in rows)).items()}
+    if not weights:
         return None
     proofs = [proof() for row in weights for proof in row.proofs]
     if None in proofs:
@@ -98,48 +109,54 @@ def antisymmetry(goal: Node, first: Fact, second: Fact) -> Fact:
     )
 
 
+@lru_cache(maxsize=1 << 13)
+def _pulls(term: Node, sign: str) -> tuple[frozenset[Node], frozenset[Node]]:
+    """The monomials that a row can add, and those that it can take away."""
+    up, down = (
+        frozenset(m for m, c in term.terms if m is not ONE and (sign == "==" or c * side > 0))
+        for side in (1, -1)
+    )
+    return up, down
+
+
 def _useful(rows: list[Row]) -> list[Row]:
     """Drop each row with a monomial that no other row can cancel."""
+    left = [(row, *_pulls(row.term, row.sign)) for row in rows]
     while True:
-        above: dict[Node, int] = {}
-        below: dict[Node, int] = {}
-        for row in rows:
-            for monomial, weight in row.term.terms:
-                for side in (
-                    (above, below) if row.sign == "==" else (above if weight > 0 else below,)
-                ):
-                    side[monomial] = side.get(monomial, 0) + 1
-
-        def is_cancelled(
-            row: Row, above: dict[Node, int] = above, below: dict[Node, int] = below
-        ) -> bool:
-            if row.sign == "==":
-                return all(m is ONE or above[m] + below[m] > 2 for m, _ in row.term.terms)
-            return all(m is ONE or m in (below if c > 0 else above) for m, c in row.term.terms)
-
-        if len(kept := list(filter(is_cancelled, rows))) == len(rows):
-            return kept[:_MOST_ROWS]
-        rows = kept
+        above: set[Node] = set()
+        below: set[Node] = set()
+        shared: set[Node] = set()
+        for _, up, down in left:
+            shared |= (up & below) | (down & above)
+            above |= up
+            below |= down
+        kept = [item for item in left if item[1] <= shared and item[2] <= shared]
+        if len(kept) == len(left):
+            return [row for row, *_ in kept[:_MOST_ROWS]]
+        left = kept
 
 
-def _weights(rows: list[Row]) -> dict[Row, fmpq]:
-    """Farkas' lemma: weights that add the rows up to a falsehood."""
-    if not rows:
+@lru_cache(maxsize=1 << 12)
+def _weights(rows: tuple[tuple[Node, str], ...]) -> dict[int, fmpq]:
+    """Farkas' lemma: weights, by the place of the row, that add the rows up to a falsehood."""
+    # Unless some row fails where every monomial is 0, they all hold there.
+    constants = ((constant_part(term), sign) for term, sign in rows)
+    if not any(
+        c < 0 or (c > 0 if sign == "==" else not c and sign == ">") for c, sign in constants
+    ):
         return {}
-    columns = [(row, turn) for row in rows for turn in ((1, -1) if row.sign == "==" else (1,))]
-    places = {m: None for row in rows for m, _ in row.term.terms} | {ONE: None}
-    matrix = {
-        monomial: [fmpq(0)] * len(columns) + [fmpq(int(monomial is ONE))] for monomial in places
-    }
-    for k, (row, turn) in enumerate(columns):
-        for monomial, weight in row.term.terms:
-            matrix[monomial][k] = weight * turn
-    strict = [*(fmpq(int(row.sign == ">")) for row, _ in columns), fmpq(1)]
+    columns = [(k, t) for k, row in enumerate(rows) for t in ((1, -1) if row[1] == "==" else (1,))]
+    places = {m: None for term, _ in rows for m, _ in term.terms} | {ONE: None}
+    matrix = {m: [fmpq(0)] * len(columns) + [fmpq(int(m is ONE))] for m in places}
+    for column, (k, turn) in enumerate(columns):
+        for monomial, weight in rows[k][0].terms:
+            matrix[monomial][column] = weight * turn
+    strict = [*(fmpq(int(rows[k][1] == ">")) for k, _ in columns), fmpq(1)]
     solution = nonnegative_solution([*matrix.values(), strict], [fmpq(0)] * len(matrix) + [fmpq(1)])
-    weights: dict[Row, fmpq] = {}
-    for (row, turn), weight in zip(columns, solution or (), strict=False):
-        weights[row] = weights.get(row, 0) + weight * turn
-    return {row: weight for row, weight in weights.items() if weight}
+    weights: dict[int, fmpq] = {}
+    for (k, turn), weight in zip(columns, solution or (), strict=False):
+        weights[k] = weights.get(k, 0) + weight * turn
+    return {k: weight for k, weight in weights.items() if weight}
 
 
 def _square(term: Node) -> Fact:

@@ -111,9 +111,9 @@ def _one_term(context: Context, atom: Node, goal: Node) -> Iterator[Fact]:
     domain, body = atom.args
     for k in members(context, domain) if domain.kind == nodes.NUMBER else ():
         is_witness = k in context.search.domains and k not in context.locals
-        if is_witness or not set(entries(body(k))).isdisjoint(
-            set(entries(goal)) - set(entries(atom))
-        ):
+        others = set(entries(goal)) - set(entries(atom))
+        is_named = k.op == "at" and k not in domain.args and any(k in e.args for e in others)
+        if is_witness or is_named or not others.isdisjoint(entries(body(k))):
             yield from filter(
                 None, [context.cite("a term is at most the sum", SETTLE, H=domain, a=body, k=k)]
             )
@@ -163,6 +163,17 @@ def by_bound(context: Context, goal: Node, level: int) -> Fact | None:
                 ):
                     return fact
                 seen.add(bound.value)
+    return None
+
+
+def by_fact(context: Context, goal: Node, fact: Fact, level: int) -> Fact | None:
+    """Through the bound that one fact puts on a term of the goal."""
+    term, sign = literal(goal) or (ZERO, "")
+    shared = [atom for atom in _large_terms(goal) if atom in parts(fact.claim)]
+    for atom in shared[:3] if ">" in sign else ():
+        for value in bounds_in(context, atom, -direction(context, term, atom), fact):
+            if proof := _through(context, goal, atom, Bound(value, lambda: fact), level):
+                return proof
     return None
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from pacsym.kernel.errors import Rejected, Undecided
 from pacsym.kernel.language.sorts import Signature
@@ -39,6 +40,13 @@ class OutOfSteps(Exception):
     pass
 
 
+class Interlude(NamedTuple):
+    """What to do once a proof has taken some steps. It may raise, and so end the search."""
+
+    after: float
+    run: Callable[[], None]
+
+
 @dataclass
 class Search:
     """Work is counted in steps, never in time, so that verdicts repeat."""
@@ -60,16 +68,35 @@ class Search:
     stuck: tuple[int, Node, Context] | None = None
     progress: int = 0
     gathering: int = 0
+    is_rationed: bool = False
     witnesses: dict[Node, Witness] = field(default_factory=dict)
     # Sample models, which are drawn once the goal has turned out not to be easy.
     worlds: list[Any] | None = None
+    may_prune: bool = True
     spent: float = 0
+    interlude: Interlude | None = None
 
     def spend(self, steps: float) -> None:
         self.steps_left -= steps
         self.spent += steps
         if self.steps_left < 0:
             raise OutOfSteps
+        if (interlude := self.interlude) and self.spent > interlude.after:
+            self.interlude = None
+            interlude.run()
+
+    @contextmanager
+    def ration(self, steps: float) -> Iterator[None]:
+        """The block is left once it has taken these steps, and the search goes on."""
+        kept = max(self.steps_left - steps, 0)
+        self.steps_left -= kept
+        try:
+            yield
+        except OutOfSteps:
+            if not kept:
+                raise
+        finally:
+            self.steps_left += kept
 
     def variable(self, domain: Node, stem: str = "") -> Node:
         """No user's name has a prime."""

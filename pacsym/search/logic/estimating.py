@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 from pacsym.kernel.logic.nodes import NUMBER, ZERO, Node
@@ -96,14 +96,18 @@ def _proof(context: Context, estimate: Estimate) -> Fact | None:
 
 
 def _options(context: Context, term: Node, level: int) -> Iterator[Option]:
-    for reading in islice(readings(context, term), 3):
-        found = chain(events.covered(context, reading), events.estimates(context, reading.event))
-        for estimate in islice(found, _MOST):
+    read = list(islice(readings(context, term), 3))
+    for source, reading in product((events.compared, _of_event), read):
+        for estimate in islice(source(context, reading), _MOST):
             yield Option(reading.rest - reading.weight * estimate.value, estimate, reading)
     for atom in outer_parts(term) if level > SETTLE else ():
         if atom.op == "sum" and has_mean(atom) and (way := direction(context, term, atom)):
             for estimate in islice(_of_atom(context, atom, -way), _MOST):
                 yield Option(swapped(term, {atom: estimate.value}), estimate)
+
+
+def _of_event(context: Context, reading: Reading) -> Iterator[Estimate]:
+    return chain(events.covered(context, reading), events.estimates(context, reading.event))
 
 
 def _of_atom(context: Context, atom: Node, side: int) -> Iterator[Estimate]:

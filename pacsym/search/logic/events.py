@@ -32,7 +32,7 @@ from pacsym.search.logic.estimates import (
     variable,
     widened,
 )
-from pacsym.search.logic.facts import Fact
+from pacsym.search.logic.facts import TRIVIAL, Fact
 from pacsym.search.logic.pool import pool_for
 from pacsym.search.logic.shapes import (
     entries,
@@ -45,6 +45,9 @@ from pacsym.search.logic.shapes import (
     size,
 )
 from pacsym.search.logic.steps import by_cases
+
+# The steps that it may take to see whether an event is within one that a given speaks of.
+_COMPARING = 400
 
 
 def of_sum(context: Context, domain: Node, body: Node) -> Iterator[Estimate]:
@@ -70,9 +73,32 @@ def _added(context: Context, inner: Context, gap: Node, fact: Fact | None) -> Fa
     return known.by("positive", context.search.domains[x], nodes.abstract(x, gap))
 
 
+def is_union(event: Node) -> bool:
+    return is_existential(event) or is_disjunction(event)
+
+
+def compared(context: Context, reading: Reading) -> Iterator[Estimate]:
+    """Where the other side has probabilities too: the event of that side, or a bare union bound."""
+    for other in islice(readings(context, -reading.rest), 1):
+        if other.weight is reading.weight and other.rest is ZERO:
+
+            def prove(other: Reading = other) -> Fact | None:
+                inside = contained(context, reading.event, other.event, 2)
+                value = reading.rest * nodes.inverse(reading.weight)
+                return at_most(context, reading.event, value, inside, as_read(context, other))
+
+            yield Estimate(reading.rest * nodes.inverse(reading.weight), "given", prove)
+    if is_union(reading.event) and has_mean(reading.rest):
+        yield from islice(estimates(context.having(unions=True), reading.event), 1)
+
+
 def estimates(context: Context, event: Node) -> Iterator[Estimate]:
     context.search.spend(1)
-    yield from _by_givens(context, event)
+    if not context.mode.get("unions"):
+        yield from _by_givens(context, event)
+    elif not is_union(event):
+        yield Estimate(chance(event), "given", lambda: TRIVIAL)
+        return
     if is_existential(event):
         yield from _of_any(context, event)
     elif is_disjunction(event):
@@ -114,7 +140,10 @@ def _by_givens(context: Context, event: Node) -> Iterator[Estimate]:
                     prove = partial(_as_given, context, reading, value, fact)
                     found.append((reading.event, Estimate(value, "given", prove)))
     for larger, estimate in sorted(found, key=lambda pair: pair[0] is not event):
-        if larger is event or contained(context, event, larger):
+        inside = None
+        with context.search.ration(_COMPARING):
+            inside = contained(context, event, larger)
+        if inside:
             yield widened(context, event, larger, estimate)
     bound = relaxed(context, chance(event), 1) if not found and size(event) < 30 else None
     if bound and not has_mean(bound):

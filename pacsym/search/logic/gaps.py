@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -35,7 +36,7 @@ from pacsym.search.logic.lending import (
     with_theorems,
 )
 from pacsym.search.logic.outlines import Follower, Stuck
-from pacsym.search.logic.stepping import Stepper, joined, names_of
+from pacsym.search.logic.stepping import Stepper, joined, names_of, terms_of
 from pacsym.search.logic.sticking import shown
 from pacsym.search.moves import Certificate, Script
 from pacsym.syntax.plain import to_plain
@@ -55,14 +56,16 @@ class Filled:
     provisos: tuple[str, ...] = ()
 
 
-def fill(script: Script, start: int, statement: Statement, effort: float) -> Filled:
+def fill(
+    script: Script, start: int, statement: Statement, interlude: Callable[[], None] | None = None
+) -> Filled:
     """Search the gaps of the moves from `start` on. The gaps before are taken to be filled.
 
     Sample models of the statement's givens guide the search.
     """
-    hints, steps = script.moves[-1].hints, prover.STEPS * effort
+    hints, steps = script.moves[-1].hints, prover.STEPS
     library = library_with(hints.lemmas, library_without(script.without))
-    search = prover.new_search(statement, names_of(script), library, steps)
+    search = prover.new_search(statement, names_of(script), library, steps, True, interlude)
     follower = Follower(steps)
     proofs: dict[int, list[Certificate]] = {}
     found = Filled(proofs)
@@ -147,9 +150,7 @@ def whole(script: Script, statement: Statement) -> Certificate | None:
 
 def _restored(proof: Certificate, context: Context) -> Fact:
     """The kept steps, with the proof of each fact of the context where they assumed it."""
-    terms: list[Node] = []
-    for op, label, *args in proof["terms"]:
-        terms.append(nodes.make(op, label, [terms[arg] for arg in args]))
+    terms = terms_of(proof)
 
     def decoded(value: Any) -> Any:
         if isinstance(value, dict):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import FALSE, NUMBER, OUTCOMES, REALS, ZERO, Node
 from pacsym.search.logic import chance, existence, pruning
 from pacsym.search.logic.bounds import extreme
 from pacsym.search.logic.context import GLANCE, SETTLE, Context
-from pacsym.search.logic.facts import Fact, by_logic, part
+from pacsym.search.logic.facts import Fact, assume, by_logic, part
 from pacsym.search.logic.instances import members, values_for
 from pacsym.search.logic.lemmas import applied, matching
 from pacsym.search.logic.pool import pool_for
@@ -33,7 +34,7 @@ def solve(context: Context, goal: Node, level: int) -> Fact | None:
     if absurd := context.known.get(FALSE):
         return part(absurd, goal)
     search = context.search
-    if search.worlds is None and (level > SETTLE or search.spent > _EASY):
+    if search.worlds is None and search.may_prune and (level > SETTLE or search.spent > _EASY):
         search.worlds = pruning.worlds_for(search.statement)
     if pruning.is_refuted(context, goal):
         context.false.add(goal)
@@ -43,9 +44,7 @@ def solve(context: Context, goal: Node, level: int) -> Fact | None:
     if goal.op == "and":
         return _each(context, goal, level)
     if goal.op == "all":
-        return for_all(
-            context, goal.args[0], goal.args[1], lambda inner, body: inner.prove(body, level)
-        )
+        return for_all(context, goal.args[0], goal.args[1], partial(_at_a_member, level=level))
     if is_disjunction(goal):
         return _either(context, goal, level)
     if goal.op == "integrable":
@@ -56,6 +55,15 @@ def solve(context: Context, goal: Node, level: int) -> Fact | None:
         _witnessed(context, goal, level) if is_existential(goal) else _atomic(context, goal, level)
     )
     return next((part(fact, goal) for fact in proofs if fact), None)
+
+
+def _at_a_member(context: Context, goal: Node, level: int) -> Fact | None:
+    """At one outcome, a random sequence can be summed and unrolled as any other can."""
+    if level > SETTLE and (x := context.variable) and context.search.domains[x] is OUTCOMES:
+        said = [f for f in context.facts if f.claim.args[:1] == (OUTCOMES,) and f.claim.op == "all"]
+        if any(fact.claim.args[1].args[0].op == "all" for fact in said):
+            context = context.having(*filter(None, (specialised(context, f, x) for f in said)))
+    return context.prove(goal, level)
 
 
 def _each(context: Context, goal: Node, level: int) -> Fact | None:
@@ -79,6 +87,8 @@ def _either(context: Context, goal: Node, level: int) -> Fact | None:
             level == GLANCE and case.op == "integer" and context.prove(case)
         ):
             return by_logic(goal, fact)
+    if level > GLANCE and (fact := _member_by_member(context, goal, cases, level)):
+        return fact
     orders = sorted(
         cases,
         key=lambda case: (case.op in ("integer",) or (~case).op in ("in", "integer"), -size(case)),
@@ -102,6 +112,21 @@ def _either(context: Context, goal: Node, level: int) -> Fact | None:
         if fact := inner.prove(target, level):
             return by_logic(goal, inner.leave(fact))
     return None
+
+
+def _member_by_member(context: Context, goal: Node, cases: list[Node], level: int) -> Fact | None:
+    """That one event over a domain is within another, since that is so at each member."""
+    ops = [(~case).op if case.op == "not" else "" for case in cases] + [cases[-1].op]
+    if ops != ["all", "", "all"] or (domain := cases[1].args[0]) is not (~cases[0]).args[0]:
+        return None
+    (some, every), (inner, x) = cases, context.supposing(~cases[0]).inside(domain)
+    before, after = (~some).args[1](x), every.args[1](x)
+    plain = inner.retiring([~some])
+    known = specialised(inner, assume(~some), x)
+    if not known or not (step := plain.prove(~before | after, level)):
+        return None
+    assert inner.parent
+    return by_logic(goal, inner.parent.leave(inner.leave(by_logic(after, known, step))))
 
 
 def _witnessed(context: Context, goal: Node, level: int) -> Iterator[Fact | None]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import NUMBER, ZERO, Node
-from pacsym.search.logic.context import Context
+from pacsym.search.logic.context import Context, remembered
 from pacsym.search.logic.matching import Values, is_open, matches
 from pacsym.search.logic.shapes import entries, linear_in, opened, parts, quotient, size
 
@@ -68,11 +68,7 @@ def _entry_values(trigger: Node, target: Node, values: Values) -> Iterator[Value
 
 
 def _extended(trigger: Node, target: Node, values: Values) -> Iterator[Values]:
-    if (trigger.op, trigger.label, len(trigger.args)) != (
-        target.op,
-        target.label,
-        len(target.args),
-    ):
+    if len(trigger.args) != len(target.args):
         return
     if trigger.op in ("at", "holds"):
         yield from _entry_values(trigger, target, values)
@@ -89,6 +85,7 @@ def _matched(trigger: Node, target: Node, values: tuple[tuple[str, Node], ...]) 
     )
 
 
+@remembered
 def members(context: Context, domain: Node) -> list[Node]:
     """Terms that may well be in the domain, newest first."""
     named = [x for x in reversed(context.locals) if context.search.domains[x].op == domain.op]
@@ -109,6 +106,9 @@ def values_for(
     """With `guess`, a variable that no term fixes is tried at each likely member of its domain."""
     variables, _, triggers = pattern_of(universal)
     context.search.spend(0.1)
+    alike: dict[tuple[str, str], list[Node]] = {(t.op, t.label): [] for t in triggers}
+    for target in targets:
+        alike.get((target.op, target.label), []).append(target)
 
     def completed(values: Values) -> Iterator[tuple[Node, ...]]:
         left = [(x, domain) for x, domain in variables if x.label not in values]
@@ -120,7 +120,7 @@ def values_for(
             tuple(more.items()): more
             for trigger in triggers
             if x.label in trigger.names
-            for target in targets
+            for target in alike[trigger.op, trigger.label]
             for more in _extended(trigger, target, values)
             if x.label in more
         }

@@ -35,7 +35,7 @@ def under_one_mean(context: Context, goal: Node, level: int) -> Fact | None:
                 facts.append(found[1])
     if not facts:
         return None
-    rest = lifting.lift(context, signed(swapped(term, values), sign), level - 1)
+    rest = lifting.lift(context, signed(swapped(term, values), sign), max(level - 1, SETTLE + 1))
     return rest and deduced(context, goal, rest, *facts)
 
 

@@ -21,11 +21,14 @@ from pacsym.search.logic.context import DEEPEST, SETTLE, Context, OutOfSteps
 from pacsym.search.logic.facts import Fact, by_logic
 from pacsym.search.logic.induction import base_and_step, inducted
 from pacsym.search.logic.instances import pattern_of
+from pacsym.search.logic.relevance import without_heavy_givens
 from pacsym.search.logic.scalars import named
 from pacsym.search.logic.shapes import entries as entries_in
 from pacsym.search.logic.shapes import is_disjunction, is_existential, size
 from pacsym.search.logic.steps import exhibited, specialised
 
+# The steps within which an easy claim is proved.
+_QUICK = 400
 _NAMED_DOMAINS = {"Outcomes": OUTCOMES, "Coordinates": COORDINATES, "Reals": nodes.REALS}
 
 
@@ -107,7 +110,7 @@ class Follower:
         ):
             context.search.steps_left, context.search.stuck = self.steps, None
             try:
-                fact = context.prove(claim, DEEPEST)
+                fact = _searched(context, claim)
             except OutOfSteps:
                 fact = None
             if not fact:
@@ -326,6 +329,16 @@ class Follower:
         )
         others = nodes.conjunction(claim for claim in goal.conjuncts if claim is not exists)
         return self._joined(context, goal, exhibited(exists, value, proof), others, line)
+
+
+def _searched(context: Context, claim: Node) -> Fact | None:
+    search, fact = context.search, None
+    with search.ration(_QUICK):
+        fact = context.prove(claim, SETTLE)
+    if not fact and claim not in context.false and search.may_prune:
+        with search.ration(search.steps_left / 3):
+            fact = without_heavy_givens(context, claim)
+    return fact or context.prove(claim, DEEPEST)
 
 
 def _argument(reader: Reader, text: str) -> object:

@@ -17,6 +17,7 @@ from pacsym.search.logic.shapes import (
     is_disjunction,
     is_existential,
     literal,
+    negated,
     outer_parts,
     parts,
     positive,
@@ -171,7 +172,7 @@ class Pool:
     def _sharpen(self) -> None:
         """A term that is not 0, and is on one side of it, is strictly so. A member is no other."""
         inside = [claim for claim in self.context.known if claim.op == "in"]
-        for outside in [claim for claim in self.context.known if (~claim).op == "in"]:
+        for outside in [claim for claim in self.context.known if _denied(claim, "in")]:
             for member in (claim for claim in inside if claim.args[1] is (~outside).args[1]):
                 equal = self.context.supposing(nodes.zero(member.args[0] - (~outside).args[0]))
                 if same := equal.by("congruence", member, (~outside).args):
@@ -180,11 +181,15 @@ class Pool:
                     self.found[~equal.supposed] = by_logic(
                         ~equal.supposed, equal.leave(same), *known
                     )
-        for fact in [fact for claim, fact in self.found.items() if (~claim).op == "eq"][:4]:
-            for x in ((~fact.claim).args[0], -(~fact.claim).args[0]):
-                if weak := by_arithmetic(self.context, nodes.nonnegative(x), self.relations):
+        relations = self.relations
+        for fact in [fact for fact in relations if _denied(fact.claim, "eq")][:4]:
+            sides = (term := (~fact.claim).args[0]), negated(term)
+            for x in () if any(positive(x) in self.found for x in sides) else sides:
+                if weak := by_arithmetic(self.context, nodes.nonnegative(x), relations):
                     args = [law("x > 0", "x >= 0", "x != 0"), {"x": x}]
                     self.found[positive(x)] = Fact("instance", args, [weak, fact], positive(x))
+                    relations.append(self.found[positive(x)])
+                    break
 
     def _identify(self) -> None:
         """Two entries of one family are equal where their indices plainly are."""
@@ -219,6 +224,10 @@ class Pool:
                 values = {"H": atom.args[0], "a": atom.args[1]}
                 if attained := self.context.cite("maximum is attained", **values):
                     self._add(attained)
+
+
+def _denied(claim: Node, op: str) -> bool:
+    return claim.op == "not" and claim.args[0].op == op
 
 
 def _plainly(context: Context, claim: Node) -> Fact | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +19,7 @@ from pacsym.library.wide.scripts import Line
 from pacsym.library.wide.store import Entry, entries
 from pacsym.search.hints import Hints
 from pacsym.search.logic import chance, functions, terms, vectors
-from pacsym.search.logic.context import SETTLE, Context, OutOfSteps, Search
+from pacsym.search.logic.context import SETTLE, Context, Interlude, OutOfSteps, Search
 from pacsym.search.logic.facts import Fact, assume, by_logic, discharge, without_witnesses, written
 from pacsym.search.logic.goals import solve
 from pacsym.search.logic.lemmas import always
@@ -32,6 +32,8 @@ from pacsym.search.logic.theorems import by_theorems
 from pacsym.syntax.plain import to_plain
 
 STEPS = 12_000
+# The share of them within which most true claims are proved.
+_EASY = 0.15
 
 
 @dataclass(frozen=True)
@@ -53,15 +55,17 @@ def prove(
     provisos: bool = True,
     hints: Hints | None = None,
     prune: bool = True,
+    interlude: Callable[[], None] | None = None,
 ) -> Attempt:
     """Search within a budget of steps that `effort` scales, for each gap of the outline.
 
-    `prune` lets sample models rule false goals out.
+    `prune` lets sample models rule false goals out. `interlude` is called once the claim has
+    turned out not to be easy.
     """
     names, steps = signature(statement), STEPS * effort
     library = library_with(hints.lemmas if hints else (), entries() if library is None else library)
-    search = new_search(statement, names, library, steps, provisos)
-    search.worlds, follower = None if prune else [], Follower(steps)
+    search = new_search(statement, names, library, steps, provisos, interlude)
+    search.may_prune, follower = prune, Follower(steps)
     try:
         context = opening(search, statement)
         lent = with_theorems(follower, context, Scope(names), hints) if hints else context
@@ -84,8 +88,11 @@ def new_search(
     library: Mapping[str, Entry],
     steps: float,
     provisos: bool = True,
+    interlude: Callable[[], None] | None = None,
 ) -> Search:
-    return Search(statement, names, library, steps, solve, simplify, always, provisos)
+    search = Search(statement, names, library, steps, solve, simplify, always, provisos)
+    search.interlude = interlude and Interlude(steps * _EASY, interlude)
+    return search
 
 
 def opening(search: Search, statement: Statement) -> Context:

@@ -27,12 +27,13 @@ from pacsym.search.logic import (
 )
 from pacsym.search.logic.analysis import tactics as analysis
 from pacsym.search.logic.arithmetic import antisymmetry, by_arithmetic, by_factors
-from pacsym.search.logic.context import GLANCE, SETTLE, Context, remembered
+from pacsym.search.logic.bounds import sign_of
+from pacsym.search.logic.context import DEEPEST, GLANCE, SETTLE, Context, remembered
 from pacsym.search.logic.equations import rules_of
 from pacsym.search.logic.estimates import has_chance
 from pacsym.search.logic.facts import Fact, by_logic, part
 from pacsym.search.logic.pool import Pool, pool_for, simplified
-from pacsym.search.logic.scalars import by_algebra, is_plain_sum, relevant
+from pacsym.search.logic.scalars import by_algebra, is_plain_sum, relevant, tuned
 from pacsym.search.logic.shapes import (
     BINDERS,
     combined,
@@ -46,6 +47,7 @@ from pacsym.search.logic.shapes import (
     positive,
     size,
     sums_over,
+    swapped,
     unknowns,
 )
 from pacsym.search.logic.squares import PLACE, vector_of
@@ -54,6 +56,8 @@ from pacsym.search.logic.steps import by_cases, carried, split
 Tactic = Callable[[Context, Node, int], Fact | None]
 # The scalar prover's effort, at each level.
 _EFFORTS = (0, 0.02, 0.06, 0.2, 0.5)
+# The share of the steps left that one tactic may take, and the steps that it may take anyway.
+_RATION, _LEAST_RATION = 0.25, 1200
 
 
 def relation(context: Context, goal: Node, level: int) -> Fact | None:
@@ -67,7 +71,11 @@ def relation(context: Context, goal: Node, level: int) -> Fact | None:
     # What is known term by term, as it is written, needs no simplifying.
     if level == SETTLE and (fact := lifting.lift(context, goal, GLANCE)):
         return fact
-    if fact := estimating.by_estimates(context, goal, level):
+    if fact := undoing.by_peeling(context, goal, level) or undoing.on_each_branch(
+        context, goal, level
+    ):
+        return fact
+    if fact := _rationed(estimating.by_estimates, context, goal, level):
         return fact
     inner = settled(context)
     if (rewrite := inner.simplify(goal))[0] is not goal:
@@ -99,7 +107,10 @@ def _at_a_glance(context: Context, goal: Node) -> Fact | None:
     is_product = goal is not FALSE and any(
         m.op == "*" and m.args for m, _ in (literal(goal) or (ZERO,))[0].terms
     )
-    is_plain &= not any((~c).op in ("eq", "in") and c.names & goal.names for c in context.known)
+    is_plain &= not any(
+        c.op == "not" and c.args[0].op in ("eq", "in") and c.names & goal.names
+        for c in context.known
+    )
     # A member of a subset is known only through what is said of all its members.
     is_plain &= not any(c.op == "in" and c.args[0].names & goal.names for c in context.known)
     if fact := _as_a_square(context, goal):
@@ -200,7 +211,7 @@ def _attempts(context: Context, goal: Node, level: int) -> Iterator[Fact | None]
     if level == SETTLE and (same := list(_equal_binders(context, goal))):
         yield context.having(*same).prove(goal, level)
     for tactic in BY_SHAPE if level > SETTLE else ():
-        yield tactic(context, goal, level)
+        yield _rationed(tactic, context, goal, level)
     has_binder = any(atom.op in BINDERS for atom in unknowns(goal))
     if sign == "==" and has_binder:
         yield _aligned(context, goal, level) if level > SETTLE else None
@@ -231,7 +242,21 @@ def _attempts(context: Context, goal: Node, level: int) -> Iterator[Fact | None]
         )
     for least, tactic in TACTICS:
         if level >= least:
-            yield tactic(context, goal, level)
+            yield _rationed(tactic, context, goal, level)
+
+
+def _rationed(tactic: Tactic, context: Context, goal: Node, level: int) -> Fact | None:
+    """A first idea that leads nowhere leaves steps for the others. It goes on at the next level."""
+    search = context.search
+    if search.is_rationed or level == DEEPEST:
+        return tactic(context, goal, level)
+    fact, search.is_rationed = None, True
+    try:
+        with search.ration(max(search.steps_left * _RATION, _LEAST_RATION)):
+            fact = tactic(context, goal, level)
+    finally:
+        search.is_rationed = False
+    return fact
 
 
 def _equal_binders(context: Context, goal: Node) -> Iterator[Fact]:
@@ -247,6 +272,15 @@ def _pushed_out(claim: Node) -> list[Node]:
     term, sign = literal(claim) or (ZERO, "")
     ways = {"abs": 1, "max": 1, "min": -1} if ">" in sign else {}
     return [atom for atom, weight in term.terms if weight * ways.get(atom.op, 0) > 0]
+
+
+def _by_a_supposed_size(context: Context, goal: Node, level: int) -> Fact | None:
+    """A size that is supposed to be large is so on one side or on the other."""
+    supposed = (c.supposed for c in context.lineage() if c.supposed and not c.variable)
+    for atom in (a for claim in supposed for a in _pushed_out(claim) if a.op == "abs"):
+        if not sign_of(context, atom.args[0]):
+            return split(context, goal, nodes.nonnegative(atom.args[0]), level)
+    return None
 
 
 def _is_near(claim: Node, goal: Node) -> bool:
@@ -276,6 +310,12 @@ def _by_algebra(pool: Pool, goal: Node, level: int) -> Fact | None:
     tried: list[list[Fact]] = []
     near = [relevant(goal, pool.relations, reach, most) for reach, most in ((0, 10), (2, 16))]
     chosen = selection.decisive(pool.context, goal, pool.relations)
+    if whole := tuned(goal):
+        hidden = {atom for term in whole for atom in unknowns(term)}
+        marks = dict.fromkeys(whole, nodes.symbol("whole'"))
+        plain = [f for f in near[1] if hidden.isdisjoint(unknowns(swapped(f.claim, marks)))]
+        if fact := by_algebra(pool.context, goal, plain, _EFFORTS[level], whole_terms=whole):
+            return fact
     for facts in [chosen] * bool(chosen) + near:
         is_linear = all(
             atom.op in ("at", "ind", *BINDERS)
@@ -286,9 +326,9 @@ def _by_algebra(pool: Pool, goal: Node, level: int) -> Fact | None:
         )
         if facts not in tried and not is_linear:
             tried.append(facts)
-            if fact := by_algebra(pool.context, goal, facts, _EFFORTS[level]):
-                return fact
             if goal is FALSE and (fact := _by_refuting_one(pool.context, facts, level)):
+                return fact
+            if fact := by_algebra(pool.context, goal, facts, _EFFORTS[level]):
                 return fact
     if any(map(is_plain_sum, unknowns(goal))):
         simple = [f for f in pool.relations if not any(map(is_plain_sum, unknowns(f.claim)))]
@@ -382,6 +422,8 @@ def _from_a_fact(context: Context, goal: Node, level: int) -> Fact | None:
 
 # These know at once whether they apply, so they go before the general ones.
 BY_SHAPE: list[Tactic] = [
+    _by_a_supposed_size,
+    terms.against_a_given_sum,
     recurrences.by_unrolling,
     recurrences.by_parts,
     recurrences.by_potential,
@@ -399,6 +441,7 @@ BY_SHAPE: list[Tactic] = [
 # Each with the least level at which it is tried.
 TACTICS: list[tuple[int, Tactic]] = [
     (1, lending.by_lent_lemma),
+    (2, terms.by_emptiness),
     (2, analysis.by_sign),
     (2, _aligned),
     (2, undoing.by_inverse),

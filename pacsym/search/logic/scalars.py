@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache, lru_cache
 from hashlib import sha256
 
@@ -17,7 +17,16 @@ from pacsym.library.wide.store import UNNAMED, Certificate, Lemma
 from pacsym.search.logic.centring import centred
 from pacsym.search.logic.context import Context
 from pacsym.search.logic.facts import Fact, by_logic
-from pacsym.search.logic.shapes import OPAQUE, linear_in, literal, parts, unknowns
+from pacsym.search.logic.shapes import (
+    OPAQUE,
+    entries,
+    linear_in,
+    literal,
+    outer_parts,
+    parts,
+    swapped,
+    unknowns,
+)
 from pacsym.search.logic.squares import is_norm
 from pacsym.search.logic.writing import polynomial, relation
 from pacsym.search.prove.prover import STEPS, prove
@@ -59,11 +68,13 @@ def is_plain_sum(node: Node) -> bool:
 
 
 class _Abstraction:
-    def __init__(self, open_sums: bool) -> None:
-        self.open_sums = open_sums
+    def __init__(self, open_sums: bool, whole: Container[Node] = ()) -> None:
+        self.open_sums, self.whole = open_sums, whole
         self.names: dict[Node, str] = {}
 
     def term(self, node: Node, bound: tuple[str, ...] = ()) -> Term:
+        if node in self.whole:
+            return Var(self.names.setdefault(node, f"v{len(self.names)}"))
         if node.op in ("+", "*", "inv"):
             return polynomial(node, lambda atom: self.term(atom, bound))
         if node.op == "bound":
@@ -82,11 +93,28 @@ class _Abstraction:
         return Formula.of(relation(claim, self.term))
 
 
+def tuned(goal: Node) -> list[Node]:
+    """Functions of parameters, such as a step size sqrt(2*log(n)), that occur only whole."""
+    calls = [atom for atom in outer_parts(goal) if atom.op not in (*OPAQUE, "inv") and atom.args]
+    fixed = [atom for atom in calls if not entries(atom)]
+    inside = {part for atom in calls if atom not in fixed for part in outer_parts(atom)}
+    found = []
+    for atom in (atom for atom in fixed if atom in inside):
+        rest = swapped(goal, {atom: nodes.symbol("whole'")})
+        found += [atom] * (rest is not goal and set(unknowns(atom)).isdisjoint(unknowns(rest)))
+    return found
+
+
 def by_algebra(
-    context: Context, goal: Node, facts: Sequence[Fact], effort: float, open_sums: bool = False
+    context: Context,
+    goal: Node,
+    facts: Sequence[Fact],
+    effort: float,
+    open_sums: bool = False,
+    whole_terms: Container[Node] = (),
 ) -> Fact | None:
-    """The goal and the facts are relations."""
-    abstraction = _Abstraction(open_sums)
+    """The goal and the facts are relations. Each of `whole_terms` becomes one variable."""
+    abstraction = _Abstraction(open_sums, whole_terms)
     claims, meant = centred([goal, *(fact.claim for fact in facts)])
     claim, *given = map(abstraction.formula, claims)
     values = {name: meant.get(node, node) for node, name in abstraction.names.items()}

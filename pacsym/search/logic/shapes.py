@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from flint import fmpq, fmpq_mpoly_ctx
@@ -16,6 +16,7 @@ BINDERS = ("sum", "prod", "sup")
 OPAQUE = ("at", "ind", "range", "set", "subsets", *BINDERS)
 
 
+@lru_cache(maxsize=1 << 14)
 def literal(claim: Node) -> tuple[Node, str] | None:
     """The term and its relation to 0, for `>=`, `>`, `==` and `!=`."""
     if claim.op in ("ge", "eq"):
@@ -30,6 +31,7 @@ def negated(term: Node) -> Node:
     return -term
 
 
+@lru_cache(maxsize=1 << 12)
 def positive(term: Node) -> Node:
     return ~nodes.nonnegative(negated(term))
 
@@ -81,6 +83,7 @@ def size(node: Node) -> int:
     return len(parts(node))
 
 
+@lru_cache(maxsize=1 << 13)
 def linear_in(term: Node, atom: Node) -> tuple[Node, Node] | None:
     """(a, b) with term = a*atom + b, if neither holds the atom."""
     slope = nodes.collect((without(m, atom), c) for m, c in term.terms if atom in m.factors)
@@ -206,8 +209,9 @@ def opened(claim: Node, name: Callable[[int], Node]) -> tuple[list[tuple[Node, N
     return variables, claim
 
 
-def entries(node: Node) -> Iterator[Node]:
-    return (part for part in parts(node) if part.op in ("at", "holds") and part.args)
+@lru_cache(maxsize=1 << 12)
+def entries(node: Node) -> tuple[Node, ...]:
+    return tuple(part for part in parts(node) if part.op in ("at", "holds") and part.args)
 
 
 def is_constant(function: Node) -> bool:

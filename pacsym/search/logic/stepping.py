@@ -34,7 +34,7 @@ from pacsym.search.logic.outlines import Stuck, given_that, without_index_facts
 from pacsym.search.logic.prover import opening
 from pacsym.search.logic.shapes import is_disjunction, is_existential, size
 from pacsym.search.logic.steps import exhibited, specialised
-from pacsym.search.moves import Move, Script
+from pacsym.search.moves import Certificate, Move, Script
 
 # Fills a gap of the move at a place in the script.
 Filler = Callable[[Context, Scope, Node, int], Fact]
@@ -45,6 +45,13 @@ def names_of(script: Script) -> Signature:
     names = signature(Statement(_NO_CLAIM, script.given, script.integers))
     names.arguments |= script.arguments
     return names
+
+
+def terms_of(proof: Certificate) -> list[Node]:
+    terms: list[Node] = []
+    for op, label, *args in proof["terms"]:
+        terms.append(nodes.make(op, label, [terms[arg] for arg in args]))
+    return terms
 
 
 def joined(claim: Node, *facts: Fact) -> Fact:
@@ -146,10 +153,14 @@ class Stepper:
     def _specialise(self, move: Move, top: Frame) -> None:
         """Every universal fact that can be, at these values of its first variables."""
         values, context = list(map(top.scope.value, move.terms)), self._known(top)
-        found = [specialised(context, fact, *values, level=SETTLE) for fact in context.facts]
-        if not any(found):
+        if move.proofs:  # Which facts those are was found when the line was new.
+            (proof,) = move.proofs
+            self._add(self.gap(context, terms_of(proof)[proof["steps"][-1]["proves"]]))
+            return
+        tried = (specialised(context, fact, *values, level=SETTLE) for fact in context.facts)
+        if not (found := list(filter(None, tried))):
             raise InputError("nothing is known for all members of a set that has these values")
-        self._add(*(without_witnesses(fact, 0) for fact in found if fact))
+        self._add(self.gap(context.having(*found), nodes.conjunction(f.claim for f in found)))
 
     def _forget(self, move: Move, top: Frame) -> None:
         claims = top.scope.everywhere(lambda scope: scope.value(move.terms[0])).conjuncts

@@ -12,7 +12,7 @@ from pacsym.kernel.logic.nodes import FALSE, TRUE, Node
 from pacsym.search import models
 from pacsym.search.logic.context import Context, Search
 from pacsym.search.logic.outlines import Stuck
-from pacsym.search.logic.shapes import size
+from pacsym.search.logic.shapes import parts
 from pacsym.search.logic.writer import Writer
 from pacsym.syntax.plain import to_plain
 
@@ -31,18 +31,19 @@ def shown(search: Search, stuck: Stuck, is_exact: bool = False) -> str | None:
         return goal
     _, deepest, context = search.stuck
     with suppress(*_FAULTS):
-        left = _outside(deepest, context, stuck.context)
+        left = _outside(deepest, context, stuck.context, stuck.goal)
         if left not in (TRUE, FALSE) and left.names <= {*stuck.goal.names, *_known(stuck.context)}:
             part = _written(search, left, stuck.context)
             is_short = not goal or len(to_plain(part)) <= _GROWTH * len(goal) + 30
-            if is_short and not _is_false(replace(search.statement, claim=Formula.of(part))):
+            if is_short and _seems_true(replace(search.statement, claim=Formula.of(part))):
                 return to_plain(part)
     return goal
 
 
-def _is_false(statement: Statement) -> bool:
+def _seems_true(statement: Statement) -> bool:
     """The search tries bounds that give too much away, and those are no help to anyone."""
-    return models.find_counterexample(statement, _REFUTING) is not None
+    has_models = models.find_example(statement, models.GLANCE) is not None
+    return has_models and models.find_counterexample(statement, _REFUTING) is None
 
 
 def _known(context: Context) -> set[str]:
@@ -50,15 +51,25 @@ def _known(context: Context) -> set[str]:
     return own | context.search.signature.arguments.keys()
 
 
-def _outside(goal: Node, inner: Context, outer: Context) -> Node:
-    """The goal for each member, and under each supposition, that the search brought in."""
+def _outside(goal: Node, inner: Context, outer: Context, whole: Node) -> Node:
+    """The goal for each member, and in each of the whole's own cases, that the search went into.
+
+    TRUE if the search was in a case of its own making, which would mean nothing to the user.
+    """
+    members = (c.variable for c in inner.lineage() if c.variable)
+    own = set(parts(whole))
+    for member in reversed(list(members)):
+        bodies = [p(member) for p in own if p.op == "lam" and not p.loose]
+        own.update(nodes.subnodes(*bodies))
     for context in inner.lineage():
         if context is outer or context.depth <= outer.depth:
             break
         if (x := context.variable) is not None:
             if x.label in goal.names:
                 goal = nodes.binder("all", context.search.domains[x], nodes.abstract(x, goal))
-        elif context.supposed is not None and size(context.supposed) < 4 * size(goal):
+        elif context.supposed is not None:
+            if not all(c in own or ~c in own for c in context.supposed.conjuncts):
+                return TRUE
             goal = ~context.supposed | goal
     return goal
 

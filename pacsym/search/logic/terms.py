@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import permutations
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.meaning import COORDINATES
 from pacsym.kernel.logic.nodes import NUMBER, ZERO, Node
+from pacsym.search.logic.arithmetic import from_facts
 from pacsym.search.logic.context import SETTLE, Context
 from pacsym.search.logic.equations import rules_of
 from pacsym.search.logic.facts import Fact
+from pacsym.search.logic.lifting import lift
 from pacsym.search.logic.pool import pool_for
-from pacsym.search.logic.shapes import entries, is_constant, literal, outer_parts, unknowns
+from pacsym.search.logic.shapes import entries, is_constant, literal, outer_parts, signed, unknowns
 from pacsym.search.logic.signs import below
+from pacsym.search.logic.steps import by_cases, specialised
 
 _MOST_SUMS = 4
 
@@ -30,6 +34,25 @@ def with_members(context: Context) -> Context:
             domain, body = atoms[0].args
             facts.append(context.cite("a sum with a value has a term", H=domain, a=body))
     return context.having(*filter(None, facts))
+
+
+def by_emptiness(context: Context, goal: Node, level: int) -> Fact | None:
+    """What is known of parameters throughout a range holds only if the range has a member."""
+    for fact in (fact for fact in context.facts if fact.claim.op == "all"):
+        domain, body = fact.claim.args
+        is_near = not set(unknowns(body.args[0])).isdisjoint(unknowns(goal))
+        if domain.op == "range" and is_constant(body) and is_near:
+            has_member = nodes.nonnegative(domain.args[1] - domain.args[0])
+            if not (context.prove(has_member) or context.prove(~has_member)):
+                in_case = partial(_empty_or_not, goal=goal, fact=fact, level=level)
+                return by_cases(context, goal, (has_member, ~has_member), in_case)
+    return None
+
+
+def _empty_or_not(context: Context, goal: Node, fact: Fact, level: int) -> Fact | None:
+    low, high = fact.claim.args[0].args
+    known = specialised(context, fact, low) or context.prove(nodes.zero(high - low + 1))
+    return context.having(*filter(None, [known])).prove(goal, level)
 
 
 def with_own_terms(context: Context, goal: Node, level: int) -> Fact | None:
@@ -66,6 +89,27 @@ def with_compared_sums(context: Context, goal: Node, level: int) -> Fact | None:
     ]
     inner = context.having(*filter(None, facts))
     return inner.prove(goal, level - 1) if inner is not context else None
+
+
+def against_a_given_sum(context: Context, goal: Node, level: int) -> Fact | None:
+    """A count against one that a fact bounds: their difference has a sign term by term."""
+    term, sign = literal(goal) or (ZERO, "")
+    own = [(atom, c) for atom, c in term.terms if _is_count(atom)] if ">" in sign else []
+    pool = pool_for(context, goal, SETTLE) if len(own) == 1 else None
+    for fact in [fact for fact in pool.relations if fact.assumptions] if pool else ():
+        given, relation = literal(fact.claim) or (ZERO, "")
+        counts = [(atom, c) for atom, c in given.terms if _is_count(atom)]
+        if ">" in relation and len(counts) == 1 and len(given.weights) > 1:
+            (atom, weight), (other, share) = own[0], counts[0]
+            gap = signed(term - given * abs(weight / share), sign)
+            is_comparable = other is not atom and other.args[0] is atom.args[0]
+            if is_comparable and (found := lift(context, gap, SETTLE)):
+                return from_facts(context, goal, found, fact)
+    return None
+
+
+def _is_count(atom: Node) -> bool:
+    return _is_finite_sum(atom) and atom.args[1].args[0].op == "ind"
 
 
 def with_given_weights(context: Context, goal: Node, level: int) -> Fact | None:

@@ -20,11 +20,12 @@ from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.meaning import COORDINATES, Scope, curried
 from pacsym.kernel.logic.nodes import FALSE, ONE, Node
 from pacsym.library.wide.store import Entry
+from pacsym.search.logic.chaining import by_fact
 from pacsym.search.logic.context import SETTLE, Context, OutOfSteps
 from pacsym.search.logic.estimates import has_mean
 from pacsym.search.logic.facts import Fact
 from pacsym.search.logic.matching import Values, as_pattern, is_open, matches
-from pacsym.search.logic.shapes import BINDERS, literal, parts
+from pacsym.search.logic.shapes import BINDERS, literal, parts, unknowns
 
 # Words of a theorem that no way of writing it can lose, each with the part that shows it.
 _MARKS = {
@@ -40,9 +41,8 @@ _MARKS = {
 _NO_CLUE = ("+", "*", "lam", "not", "and", "all", "ind", "in", "integer", "integrable", *BINDERS)
 _FAULTS = (InputError, Rejected, Undecided)
 # How many fits are kept for the next letter, and how far they may be behind the best.
-_WIDTH, _MARGIN = 4, 2
-# How many theorems are tried, and the share of the best one's score that the others need.
-_MOST_TRIED, _RIVAL = 4, 0.7
+_WIDTH, _MARGIN = 4, 12
+_MOST_TRIED = 4
 
 
 class Fit(NamedTuple):
@@ -60,28 +60,26 @@ class Fit(NamedTuple):
 
 
 def by_theorems(context: Context, goal: Node) -> Fact | Context:
-    """The goal, or else the context with what the theorems that fit have to say."""
+    """The goal, or else the context with what the theorems that fit say of its terms."""
     search, own = context.search, _Statement(context, goal)
     marks = {part.label if part is COORDINATES else part.op for part in own.parts}
     found = [
         (entry, fit)
         for entry in search.library.values()
         if entry.has("theorem") and _marks(entry) <= marks
-        for fit in own.fits(entry)[:2]
+        for fit in own.fits(entry)[:3]
     ]
     found.sort(key=lambda pair: -pair[1].score)
+    terms = {atom for atom in unknowns(goal) if atom.args}
     for entry, fit in found[:_MOST_TRIED]:
-        if fit.score < found[0][1].score * _RIVAL:
-            break
         # A theorem that does not fit may not use up much.
-        search.steps_left = kept = search.steps_left / 2
-        with suppress(OutOfSteps):
+        with suppress(OutOfSteps), search.ration(search.steps_left / 3):
             values = {name[1:]: value for name, value in fit.values.items()}
             if fact := context.cite(entry.lemma, SETTLE + 1, **values):
-                context = context.having(fact)
-                if proof := _rest(context, goal, fact):
+                known = context.having(fact)
+                context = context if terms.isdisjoint(unknowns(fact.claim)) else known
+                if proof := _rest(known, goal, fact):
                     return proof
-        search.steps_left = kept + max(search.steps_left, 0)
     return context
 
 
@@ -91,7 +89,8 @@ def _rest(context: Context, goal: Node, theorem: Fact) -> Fact | None:
     lean = context.retiring(c for c in spent if c not in theorem.claim.conjuncts)
     facts = []
     for claim in goal.conjuncts:
-        fact = context.prove(claim) or lean.prove(claim, SETTLE + 1) or context.prove(claim, SETTLE)
+        fact = context.prove(claim) or by_fact(lean, claim, theorem, SETTLE + 2)
+        fact = fact or lean.prove(claim, SETTLE + 1) or context.prove(claim, SETTLE)
         if not fact:
             return None
         facts.append(fact)
@@ -148,14 +147,19 @@ class _Statement:
 
     def _extended(self, fit: Fit, letter: str, named: list[Node]) -> list[Fit]:
         found = [more for value in named for more in self._at(fit, letter, value)]
-        # For a family, a name of the statement's is a better guess than a formula that fits one part.
-        is_named = any(more.met - fit.met > 3 * (more.missing - fit.missing) for more in found)
-        if not is_named or (named[0].op != "lam" and all(f.missing > fit.missing for f in found)):
-            # Any relation can be solved for a letter, by a value that cancels all its means.
-            new = (v for v in self._matched(fit, letter) if v in self.parts or not has_mean(v))
-            votes = Counter(value for value in new if value not in named)
-            found += (more for v, _ in votes.most_common(4) for more in self._at(fit, letter, v))
-        return found
+        # A parameter's name that explains nothing beside itself is a mere guess.
+        likely = [f for f in found if f.met > fit.met + 1 or f.values[letter].op == "lam"]
+        # For a family, a name is a better guess than a formula that fits one more part.
+        slack = 1 / 3 if named and named[0].op == "lam" else 0
+        if any(
+            f.met > fit.met and f.missing <= fit.missing + slack * (f.met - fit.met) for f in likely
+        ):
+            return likely
+        # Any relation can be solved for a letter, by a value that cancels all its means.
+        votes = Counter(v for v in self._matched(fit, letter) if v in self.parts or not has_mean(v))
+        values = [value for value, _ in votes.most_common(_WIDTH)]
+        likely += (f for f in found if any(f.values[letter] in parts(value) for value in values))
+        return likely + [more for value in values for more in self._at(fit, letter, value)]
 
     def _at(self, fit: Fit, letter: str, value: Node) -> Iterator[Fit]:
         with suppress(*_FAULTS):
@@ -173,13 +177,17 @@ class _Statement:
             yield from (domain for domain in dict.fromkeys(finite) if domain is not COORDINATES)
             return
         arity = count + is_random + (sort == VECTOR)
-        for name in self.names.arguments:
-            if _kind(self.names, name) == (count, is_random, sort):
-                for order in permutations(range(count)):
-                    yield curried(
-                        arity,
-                        lambda *xs: nodes.symbol(name, *(xs[k] for k in order), *xs[count:]),  # noqa: B023
-                    )
+        alike = [
+            n for n in self.names.arguments if _kind(self.names, n) == (count, is_random, sort)
+        ]
+        for name in alike:
+            for order in permutations(range(count)):
+                yield curried(
+                    arity,
+                    lambda *xs: nodes.symbol(name, *(xs[k] for k in order), *xs[count:]),  # noqa: B023
+                )
+        if count and not alike and (is_random, sort) == (False, REAL):
+            yield curried(count, lambda *_: ONE)  # Labels or weights may be left out.
         for name, value in self.names.lets.items() if arity == count else ():
             is_family = isinstance(value, App) and value.op == "let"
             places = parameters(value.args[0]) if isinstance(value, App) and is_family else ()

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import NUMBER, ZERO, Node
 from pacsym.search.logic.bounds import sign_of
 from pacsym.search.logic.context import DEEPEST, SETTLE, Context
-from pacsym.search.logic.facts import Fact
+from pacsym.search.logic.facts import Fact, part
 from pacsym.search.logic.scalars import law
 from pacsym.search.logic.shapes import (
     BINDERS,
@@ -18,11 +19,12 @@ from pacsym.search.logic.shapes import (
     literal,
     positive,
     quotient,
+    size,
     sums_over,
     unknowns,
 )
 from pacsym.search.logic.squares import is_norm
-from pacsym.search.logic.steps import split
+from pacsym.search.logic.steps import equation, split
 
 # By the function, and by the side of it on which y stands.
 _INVERSES = {
@@ -33,6 +35,47 @@ _INVERSES = {
     ("sqrt", 1): ("sqrt(x) <= y", "x <= y^2", "x >= 0", "y >= 0"),
     ("sqrt", -1): ("sqrt(x) >= y", "x >= y^2"),
 }
+_LONG = 12
+# Each with what it needs of the smaller argument.
+_INCREASING = {"exp": (), "log": ("y > 0",), "sqrt": ("y >= 0",)}
+
+
+def by_peeling(context: Context, goal: Node, level: int) -> Fact | None:
+    """Two sides that differ only inside one increasing function compare as its arguments do."""
+    term, sign = literal(goal) or (ZERO, "!=")
+    factors = dict.fromkeys(f for monomial, _ in term.terms for f in monomial.factors)
+    atoms = [f for f in factors if f.op in _INCREASING and not is_norm(f)] if sign != "!=" else []
+    for first, second in combinations(atoms[:6], 2):
+        line = linear_in(term, first) if first.op == second.op else None
+        if not line or line[0] * (first - second) is not term:
+            continue
+        if not any(atom.op in BINDERS for atom in unknowns(first - second)):
+            return None
+        if not (way := 1 if sign == "==" else sign_of(context, line[0])):
+            return None
+        (x,), (y,) = (first.args, second.args)[::way]
+        if sign == "==":
+            fact = context.by("congruence", first, [y], level=level)
+            return fact and equation(term, ZERO, (line[0], first - second, fact))[1]
+        f, needs = first.op, (f"c {sign} 0", f"x {sign} y", *_INCREASING[first.op])
+        lemma = law(f"c*{f}(x) {sign} c*{f}(y)", *needs)
+        fact = context.cite(lemma, level, c=line[0] * way, x=x, y=y)
+        return fact and part(fact, goal)
+    return None
+
+
+def on_each_branch(context: Context, goal: Node, level: int) -> Fact | None:
+    """A bound on the larger of two long terms is two easier bounds."""
+    term, sign = literal(goal) or (ZERO, "")
+    for atom, weight in term.terms if ">" in sign else ():
+        if atom.op == ("max" if weight < 0 else "min") and size(atom) > _LONG:
+            way, rest = sign if weight > 0 else sign.replace(">", "<"), term - atom * weight
+            lemma = law(f"{atom.op}(x, y) {way} z", f"x {way} z", f"y {way} z")
+            fact = context.cite(
+                lemma, level, x=atom.args[0], y=atom.args[1], z=rest * (-1 / weight)
+            )
+            return fact and part(fact, goal)
+    return None
 
 
 def _isolated(context: Context, goal: Node) -> Iterator[tuple[Node, int, Node]]:
@@ -40,7 +83,7 @@ def _isolated(context: Context, goal: Node) -> Iterator[tuple[Node, int, Node]]:
     term, sign = literal(goal) or (ZERO, "")
     factors = dict.fromkeys(f for monomial, _ in term.terms for f in monomial.factors)
     for atom in factors if ">" in sign else ():
-        if any(part.op in BINDERS for part in unknowns(atom)) and atom.op != "sum":
+        if any(inner.op in BINDERS for inner in unknowns(atom)) and atom.op != "sum":
             line = linear_in(term, atom)
             if line and (way := sign_of(context, line[0])):
                 yield atom, -way, context.simplify(-line[1] * nodes.inverse(line[0]))[0]

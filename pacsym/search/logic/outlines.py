@@ -21,6 +21,7 @@ from pacsym.search.logic.context import DEEPEST, SETTLE, Context, OutOfSteps
 from pacsym.search.logic.facts import Fact, by_logic
 from pacsym.search.logic.induction import base_and_step, inducted
 from pacsym.search.logic.instances import pattern_of
+from pacsym.search.logic.parameters import with_bounds
 from pacsym.search.logic.relevance import without_heavy_givens
 from pacsym.search.logic.scalars import named
 from pacsym.search.logic.shapes import entries as entries_in
@@ -338,6 +339,9 @@ def _searched(context: Context, claim: Node) -> Fact | None:
     if not fact and claim not in context.false and search.may_prune:
         with search.ration(search.steps_left / 3):
             fact = without_heavy_givens(context, claim)
+    if not fact:
+        with search.ration(_QUICK):
+            context = with_bounds(context, claim)
     return fact or context.prove(claim, DEEPEST)
 
 

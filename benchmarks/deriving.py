@@ -8,6 +8,7 @@ The exit code is 1 if an answer of pacsym's is wrong.
 """
 
 import argparse
+import gc
 import io
 import json
 import statistics
@@ -31,8 +32,12 @@ CASES = Path(__file__).parents[1] / "tests" / "cases"
 def by_pacsym(case, _):
     start = time.process_time()
     with patch.object(serving, "active", True), redirect_stdout(io.StringIO()) as output:
-        command([*case["call"], "--json"])
-    return json.loads(output.getvalue() or "{}"), time.process_time() - start
+        command([*case["call"], "--json", "--timeout", "1e6"])
+    seconds, text = time.process_time() - start, output.getvalue() or "{}"
+    # The judge evaluates plain terms, so a task names a letter for each sum or expectation.
+    for quantity, letter in case.get("letters", {}).items():
+        text = text.replace(quantity, letter)
+    return json.loads(text), seconds
 
 
 def by_sympy(case, timeout):
@@ -62,6 +67,7 @@ def score(name, solver, cases, timeout):
 
 
 def main():
+    gc.set_threshold(50_000)  # as in a worker
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument(
         "files", nargs="*", type=Path, default=sorted(CASES.glob("*deriving*.jsonl"))

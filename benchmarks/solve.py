@@ -1,16 +1,21 @@
 """Score and time `solve` on sample sizes, at extreme parameters, and on symbolic inequalities.
 
 Usage: python benchmarks/solve.py [--formulas]
+
+A time is the CPU time of a whole call, which is made in this process and so with no limit.
 """
 
 import argparse
+import gc
 import json
 import statistics
 import sys
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 from pacsym import solve
+from pacsym.runtime import serving
 
 CASES = Path(__file__).parents[1] / "tests" / "cases"
 EXTREME = {"d": "10^6", "eps": "1e-9", "delta": "1e-300"}
@@ -29,9 +34,10 @@ def load(name):
 
 
 def timed(inequality, variable="m", given=(), values=None):
-    start = time.perf_counter()
-    solution = solve(inequality, variable, given, values=values)
-    return solution, time.perf_counter() - start
+    start = time.process_time()
+    with patch.object(serving, "active", True):
+        solution = solve(inequality, variable, given, values=values, timeout=None)
+    return solution, time.process_time() - start
 
 
 def times(seconds):
@@ -64,10 +70,11 @@ def score_formulas(cases):
 
 
 def main():
+    gc.set_threshold(50_000)  # as in a worker
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--formulas", action="store_true", help="also the symbolic inequalities")
     args = parser.parse_args()
-    print(f"starting the worker: {timed('m >= 3*log(m)')[1]:.2f} s")
+    print(f"the first call: {timed('m >= 3*log(m)')[1]:.2f} s")
     extreme = [{"inequality": text, "least": least} for text, least in AT_THE_EXTREME.items()]
     right = [
         score_sizes("sample sizes", load("sample-sizes.jsonl")),

@@ -257,12 +257,15 @@ def tidy(term: Term) -> Term:
     """Rebuild a term as typed from the operations of this module."""
     if not isinstance(term, App):
         return number(term.value) if isinstance(term, Num) else term
+    if is_sum(term):
+        # All at once: two at a time, a long sum would be sorted again for each of its terms.
+        parts = []
+        while isinstance(term, App) and is_sum(term):
+            parts.append(tidy(term.args[1]) if term.op == "add" else negate(tidy(term.args[1])))
+            term = term.args[0]
+        return add(tidy(term), *reversed(parts))
     args = [tidy(arg) for arg in term.args]
     match term.op:
-        case "add":
-            return add(*args)
-        case "sub":
-            return subtract(*args)
         case "mul":
             return multiply(*args)
         case "div":

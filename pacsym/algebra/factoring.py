@@ -14,7 +14,7 @@ from pacsym.kernel.normal.factors import factor
 from pacsym.kernel.normal.normaliser import Normaliser
 from pacsym.syntax.readable import as_term
 
-_LONGEST = 3_000
+_LONGEST, _LONGEST_FACTORED = 3_000, 1_000
 # The normal form would write these with abs and floor, which reads no better.
 _OPAQUE = ("max", "min", "ceil")
 
@@ -34,6 +34,8 @@ def factored(term: Term, oracle: Oracle) -> Term:
         if len(poly.text) > _LONGEST or normaliser.context.is_empty:
             return term
         scale, found = factor(poly)
+        if sum(len(base.text) for base, _ in found) > _LONGEST_FACTORED:
+            return term
         pairs = [(tidy(as_term(base)), number(q)) for base, q in found]
     except (Rejected, Undecided, InputError):
         return term

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from pacsym.kernel.language.terms import BINDERS, App, Relation, Term, Var, substitute, variables
+from pacsym.kernel.language.terms import BINDERS, App, Relation, Term, Var, variables
 
 
 def fresh(stem: str, *terms: Term) -> Var:
@@ -38,6 +38,3 @@ class Letters:
 
     def hide_in(self, relation: Relation) -> Relation:
         return Relation(self.hide(relation.left), relation.sign, self.hide(relation.right))
-
-    def restore(self, term: Term) -> Term:
-        return substitute(term, self.meanings)

@@ -45,7 +45,7 @@ from pacsym.kernel.language.terms import App, Num, Term, Var, app, number, subte
 _WEIGHTS = {"mul": 0, "div": 1, "pow": 1, "neg": 2, "add": 3, "sub": 3, "lambertw": 8}
 # Past this length a term is only tidied: no form of it would be fit to read.
 _LONGEST = 700
-_HIGHEST_ROOT = 12
+_HIGHEST_ROOT, _HIGHEST_ROOT_OF_A_NUMBER = 12, 200
 _MOST_CONJUGATES = 2
 # The total length of the sums that are rearranged, in one call.
 _BUDGET = 2_500
@@ -124,6 +124,8 @@ class _Simplifier:
             match part:
                 case App("div", (_, bottom)) if self.oracle.sign(bottom) is None:
                     cost += 40  # it may have a hole that the other forms lack
+                case App("div", (_, bottom)) if any(map(_is_quotient, summands(bottom))):
+                    cost += 4  # a fraction below the bar
                 case App("exp", (inner,)) if "lambertw" in repr(inner):
                     cost += 8
         return cost
@@ -322,7 +324,8 @@ class _Simplifier:
         orders = {whole.denominator for whole in exponents.values()} - {1}
         for degree in dict.fromkeys([math.lcm(*orders), *sorted(orders)]):
             roots = {b: w for b, w in exponents.items() if w % 1 and not w * degree % 1}
-            if 1 < degree <= _HIGHEST_ROOT and all(self.oracle.sign(b) == 1 for b in roots):
+            highest = _HIGHEST_ROOT if variables(*roots) else _HIGHEST_ROOT_OF_A_NUMBER
+            if 1 < degree <= highest and all(self.oracle.sign(b) == 1 for b in roots):
                 yield from self._joined_roots(term, roots, degree)
         yield term
 
@@ -378,6 +381,10 @@ def _with_proper_roots(term: Term) -> Term:
         if value and q and q.denominator > 1 and abs(q) < _HIGHEST_ROOT:
             coefficient, found[base] = coefficient * value ** math.floor(q), number(q % 1)
     return product(coefficient, found.items())
+
+
+def _is_quotient(term: Term) -> bool:
+    return isinstance(term, App) and term.op == "div"
 
 
 def _divides(term: Term) -> bool:

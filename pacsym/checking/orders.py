@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pacsym.checking.replaying import replayed
 from pacsym.checking.result import Result
 from pacsym.kernel.errors import Rejected
-from pacsym.kernel.language.terms import Formula, Statement, Term, app
+from pacsym.kernel.language.terms import App, Formula, Statement, Term, Var, app, variables
 from pacsym.kernel.proof.fields import typed
 from pacsym.kernel.proof.order import Order, demands
 from pacsym.syntax.plain import to_plain
+
+if TYPE_CHECKING:
+    from pacsym.search.setting import Setting
 
 _UNKNOWN = "neither a constant nor a curve on which the ratio is unbounded was found"
 
@@ -30,8 +33,7 @@ def decide_order(statement: Statement) -> Result:
         return replace(undefined, statement=statement)
     with precision(BITS):
         if order.tending and Range(order.tending, setting).highs:
-            reason = f"the givens bound {order.tending.name}, so it cannot tend to oo"
-            return Result("unknown", statement, reason)
+            return Result("unknown", statement, _why_bounded(statement, order.tending, setting))
         if upheld := uphold(order, setting):
             constant, starts, proofs = upheld
             evidence: dict[str, Any] = {"constant": to_plain(constant)}
@@ -50,6 +52,24 @@ def decide_order(statement: Statement) -> Result:
     }
     result = replayed_order(statement, certificate)
     return replace(result, status="unknown") if result.status == "rejected" else result
+
+
+def _why_bounded(statement: Statement, m: Var, setting: Setting) -> str:
+    """Such a claim would be about no point at all. What was meant is often the uniform one."""
+    from pacsym.search.ranges import Range
+
+    [end, *_] = Range(m, setting).highs
+    fixed = ", ".join(variables(end.term))
+    reason = f"the givens keep {m.name} {'<' if end.is_open else '<='} {to_plain(end.term)}"
+    reason += f", and {m.name} -> oo holds {fixed} fixed" * bool(fixed)
+    reason += f", so {m.name} cannot tend to oo"
+    others = (
+        f for f in statement.given if not isinstance(f.terms[0], App) or f.terms[0].op != "tends"
+    )
+    uniform = replace(statement, given=tuple(others))
+    if Order.of(uniform).tending is None and (found := decide_order(uniform)):
+        reason += f"; without that given the claim is proved, and {found.reason}"
+    return reason
 
 
 def replayed_order(statement: Statement, certificate: dict[str, Any]) -> Result:

@@ -126,7 +126,7 @@ class Report:
             return False
         is_partial = any(found.problem.x.name in variables(p.left, p.right) for p in route.provided)
         ends = [edge.term for piece in found.pieces or () for edge in piece]
-        is_end = name != "sufficient" or route.threshold in ends
+        is_end = name != "sufficient" or found.problem.is_numeric or route.threshold in ends
         return not (is_partial and is_end and found.pieces and not found.provided)
 
     def _set(self) -> Iterator[tuple[str, str]]:

@@ -81,12 +81,14 @@ def tighter_route(problem: Problem, known: Route | None) -> Proved | None:
     return found and (found[0], check_all(found[1], problem.quantities))
 
 
-def neater_route(problem: Problem, route: Route, verdict: Verdict) -> tuple[Route, Verdict] | None:
+def neater_route(
+    problem: Problem, route: Route, verdict: Verdict, is_main: bool
+) -> tuple[Route, Verdict] | None:
     from pacsym.search.setting import Proof
     from pacsym.solving.thresholds import neater
 
     with precision(_BITS):
-        found = neater(problem, route, Proof(verdict.statement, verdict.certificate or {}))
+        found = neater(problem, route, Proof(verdict.statement, verdict.certificate or {}), is_main)
     return found and (found[0], replay_certificate(found[1].statement, found[1].certificate))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pacsym.algebra.arithmetic import ZERO
+from pacsym.algebra.arithmetic import ZERO, factors, looks_negative, tidy
 from pacsym.algebra.relations import calls, is_lower_bound, negation
 from pacsym.algebra.simplify import length, simplify
 from pacsym.kernel.language.terms import Relation, Term, app, variables
@@ -71,7 +71,7 @@ def tighter(problem: Problem, known: Route | None) -> Argued | None:
     span, relation = _span(problem), problem.inequality
     for side in (1, -1) if span.survey.points else ():
         truth = Truth(relation, span, side)
-        if all(crossing is not None for crossing in truth.crossings):
+        if truth.turns:
             break
     else:
         return None
@@ -96,18 +96,28 @@ def tighter(problem: Problem, known: Route | None) -> Argued | None:
 
 
 def neater(
-    problem: Problem, route: Route, proof: Proof, share: float = _NEATER
+    problem: Problem, route: Route, proof: Proof, is_main: bool, share: float = _NEATER
 ) -> tuple[Route, Proof] | None:
-    """The same threshold in a form of at most this share of its length, which is proved equal."""
+    """The same threshold in a much shorter form, which is proved equal.
+
+    The main answer is also restated if it is a quotient of two negative terms.
+    """
     setting = setting_of(problem).adding(*route.provided)
     neat = simplify(route.threshold, setting.survey)
-    if not route.steps or length(neat) > share * length(route.threshold):
+    was, now = (_is_upside_down(term, setting) for term in (route.threshold, neat))
+    is_gain = length(neat) <= share * length(route.threshold) or (is_main and was and not now)
+    if not (route.steps and is_gain):
         return None
     bound = replace(route.bound, right=neat)
     same = setting.prove(Relation(neat, "==", route.threshold), effort=GLANCE)
     restated = same and setting.adding(bound).prove(problem.inequality, [same, proof])
     steps = (*route.steps, Rewrite(bound, "simplify"))
     return (replace(route, steps=steps, bound=bound), restated) if restated else None
+
+
+def _is_upside_down(term: Term, setting: Setting) -> bool:
+    below = (base for base, q in factors(tidy(term))[1].items() if looks_negative(q))
+    return any(setting.survey.sign(base) == -1 for base in below)
 
 
 def _has_value(threshold: Term, setting: Setting) -> Ground | None:
@@ -126,8 +136,8 @@ def consequences(problem: Problem, solved: Solved) -> list[Argued]:
         if solved.grounds and not solved.provided:
             is_bounded = edge.term not in (None, end)
         else:
-            known = [crossing is not None for crossing in truth.crossings]
-            is_bounded = all(known) or (end is not None and any(known))
+            sometimes = any(crossing is not None for crossing in truth.crossings)
+            is_bounded = truth.turns or (end is not None and sometimes)
         argued = is_bounded and _implied(problem, solved, span, truth)
         found += [argued] if argued and not _says_nothing(argued[0].bound, end, span) else []
     return found
@@ -190,6 +200,6 @@ def _refutations(problem: Problem, span: Range, truth: Truth) -> Iterator[tuple[
         yield found
     if route and is_usable and (verdict := prove_route(opposite, route)) and verdict.certificate:
         proof = Proof(verdict.statement, verdict.certificate)
-        yield neater(opposite, route, proof, 0.99) or (route, proof)
+        yield neater(opposite, route, proof, True, 0.99) or (route, proof)
     if is_usable and (found := Relaxer(truth.relation, span, truth.side).best(_ANY)):
         yield found

@@ -169,11 +169,15 @@ class Work:
         self.found.missing = []
 
     def neaten(self) -> None:
+        main = self.routes.get("sufficient")
+        done: dict[Route, tuple[Route, Verdict] | None] = {}
         for name, verdict in list(self.proofs.items()):
-            found = self.stage(
-                stages.neater_route, self.problem, self.routes[name], verdict, share=1 / 4
-            )
-            if found and found[1]:
+            if (route := self.routes[name]) not in done:
+                is_main = main is None or main.bound == route.bound
+                done[route] = self.stage(
+                    stages.neater_route, self.problem, route, verdict, is_main, share=1 / 4
+                )
+            if (found := done[route]) and found[1]:
                 self.routes[name], self.proofs[name] = found
 
     def widen(self) -> None:

@@ -77,6 +77,13 @@ def test_a_curve_must_meet_the_givens_be_whole_and_have_a_start():
     assert claims[1:] == ["1/s >= 1", "floor(1/s) == 1/s", "0 + log(-M) == 0 + log(-M)"]
 
 
+def test_a_bounded_variable_cannot_tend_to_infinity_and_the_reason_has_the_remedy():
+    verdict = check("m == O(n)", ["1 <= m <= n", "m -> oo"])
+    assert verdict.status == "unknown" and "m <= n, and m -> oo holds n fixed" in verdict.reason
+    assert "without that given the claim is proved" in verdict.reason
+    assert "is proved" not in check("n == O(m)", ["1 <= m <= n", "m -> oo"]).reason
+
+
 def test_what_tends_to_infinity_must_be_free_to():
     evidence = {"constant": "n", "starts": []}
     _, statements = demands(read_statement("m == O(1)", ["1 <= m <= n", "m -> oo"]), evidence)

@@ -56,6 +56,13 @@ def test_a_choice_is_clipped_to_the_givens():
     assert best.exact and best.formula("eta")(a=[0.01, 4]).tolist() == [0.1, 0.5]
 
 
+def test_a_clipped_optimum_has_a_plain_value_in_each_case():
+    best = minimize("a/eta + eta", "eta", ["0 < eta <= 1/2", "a > 0"])
+    cases = {case["value"]: case["where"] for case in best.to_json()["cases"]}
+    assert cases == {"2*a + 1/2": ["1/2 <= sqrt(a)"], "2*sqrt(a)": ["1/2 > sqrt(a)"]}
+    assert "that is: 2*sqrt(a) if 1/2 > sqrt(a)" in rows(best) and verify(best.certificate)
+
+
 def test_a_whole_choice_is_not_called_exact():
     best = minimize("B/k + k", "k", ["k >= 1", "B >= 1"], "k")
     assert best and not best.exact and best.formula("k")(B=10) in (3, 4)
@@ -88,6 +95,7 @@ def test_a_formula_with_lamberts_w_gives_real_floats_and_survives_overflow():
         ("R <= a + b*sqrt(R)", ["a > 0", "b > 0"], "<=", "(b + sqrt(4*a + b^2))^2/4"),
         ("R <= a*R^(2/3) + b", ["R >= 0", "a > 0", "b > 0"], "<=", "3*b + a^3"),
         ("exp(-R) <= a", ["0 < a < 1"], ">=", "log(1/a)"),
+        ("R^(2*b) <= a*R", ["R > 0", "a > 0", "1/2 < b <= 1"], "<=", "a^(1/(2*b - 1))"),
     ],
 )
 def test_what_follows(inequality, given, relation, implied):
@@ -103,6 +111,7 @@ def test_what_follows(inequality, given, relation, implied):
         ("abs(x) >= 1", (), [[None, "-1"], ["1", None]], [[False, True], [True, False]]),
         ("x^2 + 1 >= x", (), [[None, None]], [[False, False]]),
         ("x + 1/x < 2", "x > 0", [], []),
+        ("x^2 <= 2^x", "1 <= x <= 9", [["1", "2"], ["4", "9"]], [[True, True], [True, True]]),
         ("(x - 1)^2 <= 0", (), [["1", "1"]], [[True, True]]),
         ("exp(x) <= 1 + x + x^2", "x >= -1", [["-1", "1.79328"]], [[True, True]]),
     ],
@@ -170,8 +179,22 @@ def test_no_line_is_shown_that_the_set_makes_idle(inequality, given, shown):
     assert rows(solve(inequality, "x", given)) == shown
 
 
+def test_a_number_is_rounded_in_a_threshold():
+    assert fields(solve("floor(m/7) >= 5/2", "m"), "closed_form") == ("21",)
+
+
 def test_a_threshold_that_failed_is_not_quoted():
     assert not any(">=" in note for note in solve("sin(x) >= 1/2", "x").notes)
+
+
+def test_an_interval_whose_ends_have_high_roots_in_them():
+    found = solve("20*(x - 3 + 3*log(3/x)) <= log(100)", "x", "x > 0", timeout=None)
+    assert rows(found)[-1] == "about: 1.97284 <= x <= 4.33365" and len(rows(found)) == 2
+
+
+def test_a_threshold_is_no_quotient_of_two_negative_terms():
+    found = solve("g^k <= eps", "k", ["0 < g < 1", "0 < eps < 1"])
+    assert fields(found, "closed_form", "sufficient") == ("log(1/eps)/log(1/g)",) * 2
 
 
 def test_no_threshold_is_shown_that_fails_or_lies_outside_the_givens():
@@ -193,6 +216,9 @@ def test_a_threshold_is_found_by_relaxing():
         ("sqrt(2*d/m) + 3*d/m", ["d >= 1", "m >= d"], "sqrt(d/m)"),
         ("sqrt(t + 1) - sqrt(t)", "t >= 1", "1/sqrt(t)"),
         ("a + b", ["a > 0", "b > 0"], "a + b"),
+        ("sum(1/sqrt(t), t, 1, T)", "T >= 1", "sqrt(T)"),
+        ("sum(3^k, k, 0, n)", "n >= 0", "3^n"),
+        ("1 - exp(-x)", "x > 0", "min(1, x)"),
     ],
 )
 def test_a_uniform_rate(term, given, expected):

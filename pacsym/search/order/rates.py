@@ -10,6 +10,7 @@ from itertools import combinations
 from pacsym.algebra.arithmetic import (
     ONE,
     ZERO,
+    E,
     add,
     distribute,
     divide,
@@ -18,6 +19,7 @@ from pacsym.algebra.arithmetic import (
     is_sum,
     log,
     multiply,
+    negate,
     power,
     product,
     rational,
@@ -126,12 +128,15 @@ class _Rates:
             yield from (subtract(term, part) for part in parts)
             yield from parts
             yield add(*map(_without_number, parts))
+            yield from _saturations(term)
         elif is_product(term):
             coefficient, found = factors(term)
             yield _without_number(term)
             for base, q in found.items():
                 rest = product(coefficient, [pair for pair in found.items() if pair[0] != base])
                 yield rest
+                if isinstance(base, App) and base.op == "min" and (rational(q) or 0) > 0:
+                    yield App("min", tuple(multiply(rest, power(p, q)) for p in base.args))
                 if is_sum(base) and (rational(q) or 0) < 0:
                     yield App("min", tuple(multiply(rest, power(p, q)) for p in summands(base)))
                 if is_sum(base) and (rational(q) or 0) > 0:
@@ -179,6 +184,15 @@ class _Rates:
             c, monomial = Limits(self.s, self.setting).leading(substitute(term, {x.name: there}))
             return _without_number(tidy(substitute(multiply(c, monomial), {self.s.name: back})))
         return None
+
+
+def _saturations(term: Term) -> Iterator[Term]:
+    """`1 - b^v` rises as `v*(1 - b)` does, until it nears 1."""
+    coefficient, found = factors(subtract(ONE, term))
+    if coefficient == 1 and len(found) == 1:
+        [(base, v)] = found.items()
+        if variables(v):
+            yield app("min", ONE, negate(v) if base == E else multiply(v, subtract(ONE, base)))
 
 
 def _parts(term: Term) -> Iterator[Term]:

@@ -4,10 +4,22 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 
-from pacsym.algebra.arithmetic import ONE, ZERO, add, divide, factors, log, power, subtract, tidy
-from pacsym.algebra.parts import apart, mentions
+from pacsym.algebra.arithmetic import (
+    ONE,
+    ZERO,
+    add,
+    divide,
+    exp,
+    factors,
+    log,
+    power,
+    subtract,
+    tidy,
+)
+from pacsym.algebra.parts import Part, Stuck, apart, mentions, split
 from pacsym.kernel.caching import memoised
 from pacsym.kernel.language.terms import App, Num, Term, Var, app, substitute, variables
 from pacsym.search.setting import Setting
@@ -55,10 +67,14 @@ def greatest_ratio(small: Term, large: Term, setting: Setting) -> float | None:
 
 @memoised
 def _integrated(term: Term) -> Term:
-    """A long sum is not added up at a sample. One of powers is about its first and an integral."""
+    """A long sum is not added up at a sample. One of powers is near an integral."""
     match term:
         case App("sum", (summand, Var() as i, low, high)):
             scale, varying = apart(tidy(summand), i)
+            ratio = _ratio(varying, i)
+            if ratio is not None and ratio != ONE:
+                ends = [substitute(varying, {i.name: end}) for end in (add(tidy(high), ONE), low)]
+                return app("mul", scale, app("div", app("sub", *ends), subtract(ratio, ONE)))
             if list(found := factors(varying)[1]) != [i] or mentions(found[i], i):
                 return term
             degree = add(found[i], ONE)
@@ -68,6 +84,15 @@ def _integrated(term: Term) -> Term:
         case App(op, args):
             return App(op, tuple(map(_integrated, args)))
     return term
+
+
+def _ratio(summand: Term, i: Var) -> Term | None:
+    """That of each term of a geometric sum to the one before."""
+    with suppress(Stuck):
+        match split(summand, i):
+            case [Part(_, degree, rate, rest)] if degree == ZERO and rest == ONE:
+                return None if mentions(step := divide(rate, i), i) else exp(step)
+    return None
 
 
 def round_numbers(least: float) -> list[Fraction]:

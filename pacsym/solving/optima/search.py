@@ -149,12 +149,7 @@ class _OneVariable:
             if not (found := self._at(choice)) or found.value is None:
                 continue
             if bound := prove_bound(self.term, self.sign, found.value, choice, self.span):
-                cases = regimes(self.term, found.value, choice, self.x, self.setting)
-                grounds = [
-                    *found.grounds,
-                    *(Ground("in one case", p, "case", False) for p in cases),
-                ]
-                return _exact(replace(found, grounds=grounds), bound)
+                return _exact(self._with_cases(found, choice), bound)
             fallback = fallback or replace(found, notes=(_UNPROVED,))
         if fallback:
             return fallback
@@ -164,8 +159,13 @@ class _OneVariable:
                 return found
         for choice in near_choices(self.landscape, points):
             if found := self._at(choice):
-                return self._exact_after_all(found, choice)
+                return self._exact_after_all(self._with_cases(found, choice), choice)
         return Found(notes=(_DEPENDS if 0 in edges and len(edges) > 1 else _NO_CHOICE,))
+
+    def _with_cases(self, found: Found, choice: Term) -> Found:
+        cases = found.value and regimes(self.term, found.value, choice, self.x, self.setting)
+        grounds = (Ground("in one case", proof, "case", is_shown=False) for proof in cases or ())
+        return replace(found, grounds=[*found.grounds, *grounds])
 
     def _exact_after_all(self, found: Found, choice: Term) -> Found:
         if found.value is None or not all(self.landscape.wins(choice)):

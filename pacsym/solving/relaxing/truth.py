@@ -14,6 +14,7 @@ from pacsym.search.survey import Survey, allows, compiled, sign_of
 _OVERFLOWING = 1e30
 _RANDOM_POINTS = 30
 _HALVINGS = 12
+_MOST = 0.6
 _WORST_LOSS = 4.0
 _TRIED_BEYOND = (0, 1, 2, 4, 8, 16, -1)
 
@@ -47,6 +48,11 @@ class Truth:
     def crossings(self) -> list[arb | None]:
         """The value from which on it holds; None if it fails at the far end."""
         return list(map(self._crossing, self.points, self.grids))
+
+    @property
+    def turns(self) -> bool:
+        """Whether it comes to hold. At an extreme sample that may be beyond the grid."""
+        return sum(crossing is not None for crossing in self.crossings) >= _MOST * len(self.points)
 
     def suffices(self, relation: Relation, threshold: Term) -> bool:
         """Whether the threshold has a value, and the relation holds at some points beyond it."""

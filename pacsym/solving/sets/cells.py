@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 from itertools import groupby, pairwise
 
 from flint import arb
@@ -13,7 +14,7 @@ from pacsym.algebra.arithmetic import extreme
 from pacsym.algebra.equations import roots
 from pacsym.algebra.parts import Stuck, mentions
 from pacsym.algebra.simplify import length, pruned, simplify
-from pacsym.kernel.language.terms import Relation, Term, app
+from pacsym.kernel.language.terms import Relation, Term, app, number, variables
 from pacsym.search.ranges import Range
 from pacsym.search.refute.domain import conditions
 from pacsym.search.refute.estimate import Values
@@ -24,6 +25,7 @@ from pacsym.solving.relaxing.truth import holds as truth_at
 
 _MOST_PIECES = 6
 _HALVINGS = 70
+_LARGEST_PLAIN = 1_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,16 @@ class Cells:
 
     def _zeros(self, gaps: Iterable[Term]) -> list[Term]:
         found = dict.fromkeys(root for gap in gaps for root in roots(gap, self.span.x, self.survey))
-        return [simplify(root, self.survey) for root in found if self.survey.signs(root) != {None}]
+        real = (root for root in found if self.survey.signs(root) != {None})
+        return [self._as_fraction(root) or simplify(root, self.survey) for root in real]
+
+    def _as_fraction(self, root: Term) -> Term | None:
+        """A root such as that of `2^x == x^2` at 4 comes in a form that hides its value."""
+        value = self.survey.values(root)[0]
+        if variables(root) or not abs(value) < _LARGEST_PLAIN:
+            return None
+        near = number(Fraction(float(value)).limit_denominator(_LARGEST_PLAIN))
+        return near if self.survey.same(root, near) else None
 
     def pieces(self) -> list[Piece]:
         """The pieces that the samples with the most of them show. Raises Stuck."""

@@ -161,9 +161,12 @@ class Prover:
         sign = ">" if len(claim.sign) == 1 else ">="
         rises = Relation(gap, sign, substitute(gap, {x.name: u}))
         lemma = general.survey.holds(weakened(rises)) and general.prove(rises, effort=self.effort)
+        # With the end as a letter here too, the last step has nothing to work out about it.
+        reaches = Relation(rises.right, ">=", ZERO)
+        lemma = lemma and general.adding(reaches).prove(claim, [lemma])
         at_end = lemma and piece.prove(Relation(substitute(gap, {x.name: root}), "==", ZERO))
         on_u = (substituted(r, {u.name: root}) for r in facts if r.left == u)
         placed = piece.prove_all(on_u, self.effort) if at_end else None
         if not (lemma and at_end) or placed is None:
             return []
-        return [*(proof.at() for proof in placed), lemma.at(**{u.name: root}), at_end.at()]
+        return [*(proof.at() for proof in placed), at_end.at(), lemma.at(**{u.name: root})]

@@ -153,7 +153,8 @@ class _Set:
     ) -> Iterator[Ground | None]:
         setting, relation = span.setting, self.relation
         prover = Prover(relation, self.x, self.effort)
-        is_isolated = known is not None and not calls(relation, "sqrt", "lambertw")
+        # The search undoes a few operations by itself, but under a root the long way is quicker.
+        is_isolated = known is not None and not calls(relation, "sqrt")
 
         def ground(
             reason: str, proof: Proof | None, role: str = "", shown: bool = True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
@@ -33,7 +34,7 @@ from pacsym.algebra.polish import polish
 from pacsym.algebra.relations import MIRRORED, excess, is_lower_bound, is_strict, mirror, positive
 from pacsym.kernel.language.functions import NAMED
 from pacsym.kernel.language.parser import parse_term
-from pacsym.kernel.language.terms import App, Relation, Term, Var, app
+from pacsym.kernel.language.terms import App, Relation, Term, Var, app, number
 from pacsym.search.arguments import Lemma
 from pacsym.solving.steps import Rewrite
 from pacsym.solving.symbolic.signs import Signs
@@ -177,12 +178,20 @@ def _undo_function(relation: Relation, signs: Signs) -> Rewrite | None:
             return Rewrite(Relation(inner, sign, level), f"invert {op}", conditions)
         case App("floor" | "ceil" as op, (inner,)):
             # The least integer on the upper side of the relation, and the one before it.
-            first = app("ceil", other) if sign in (">=", "<") else add(app("floor", other), ONE)
+            first = (
+                _whole("ceil", other) if sign in (">=", "<") else add(_whole("floor", other), ONE)
+            )
             edge = first if op == "floor" else subtract(first, ONE)
             rising, falling = (">=", "<") if op == "floor" else (">", "<=")
             unrounded = Relation(inner, rising if is_lower_bound(relation) else falling, edge)
             return Rewrite(unrounded, f"{op} is an integer")
     return None
+
+
+def _whole(op: str, term: Term) -> Term:
+    if (value := rational(term)) is None:
+        return app(op, term)
+    return number(math.ceil(value) if op == "ceil" else math.floor(value))
 
 
 def _regroup(relation: Relation, signs: Signs) -> Rewrite | None:

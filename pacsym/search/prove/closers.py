@@ -83,7 +83,7 @@ class Closer(NamedTuple):
 CLOSERS = (
     Closer(60, 60, _may_be_plainly_algebraic, "polynomial.cutting:by_cutting"),
     Closer(90, 150, _may_be_products, "polynomial.products:by_products"),
-    Closer(150, 2_500, _is_bounded, "analytic.taylor:by_taylor"),
+    Closer(150, 4_000, _is_bounded, "analytic.taylor:by_taylor"),
     Closer(300, 8_000, _may_be_algebraic, "polynomial.cutting:by_cutting"),
     Closer(400, 6_000, _has_several_radicals, "polynomial.radicals:by_means"),
     Closer(600, 900, _may_be_products, "polynomial.products:by_longer_products"),

@@ -15,7 +15,7 @@ from flint import arb, fmpq
 
 from pacsym.kernel.normal.calculus import derivative
 from pacsym.kernel.normal.context import Context
-from pacsym.kernel.normal.factors import is_zero
+from pacsym.kernel.normal.factors import factor, is_zero
 from pacsym.kernel.normal.normaliser import Goal
 from pacsym.kernel.normal.poly import ONE, PI, Poly, fresh, rational
 from pacsym.search.prove.analytic.lines import (
@@ -35,7 +35,7 @@ from pacsym.search.prove.tactics.algebra import cleared, has_denominator
 from pacsym.search.prove.tactics.slopes import value_at
 from pacsym.search.prove.tactics.substitutions import change_variable
 
-_DEGREES_BEYOND_ZERO, _HIGHEST_DEGREE, _LONGEST_DERIVATIVE, _DEEPEST = 6, 16, 150, 24
+_DEGREES_BEYOND_ZERO, _HIGHEST_DEGREE, _LONGEST_DERIVATIVE, _DEEPEST = 6, 20, 150, 24
 _GRID = 96
 
 
@@ -58,7 +58,9 @@ def by_taylor(goal: Goal, scene: Scene, budget: Budget) -> Plan | None:
             return None
 
     # The derivatives of a quotient grow much longer than those of its numerator.
-    plan = cleared(goal, scene) if has_denominator(goal.poly) else None
+    below = [f for f, q in factor(goal.poly)[1] if q < 0 and f.names]
+    is_rational = all(a.kind in ("var", "base") for f in below for a, _, _ in f.parts if a.names)
+    plan = cleared(goal, scene) if below and is_rational else None
     if plan and plan.last.poly.names and not has_denominator(plan.last.poly):
         return plan.finish(expanded) or expanded(goal)
     return expanded(goal)
@@ -68,6 +70,9 @@ class _Curve:
     def __init__(self, goal: Goal, name: str, budget: Budget) -> None:
         self.goal, self.name, self.x, self.budget = goal, name, Poly.variable(name), budget
         self.free = Context().declare(name, False)
+        # The enclosure of a polynomial is poor, so expand until none is left in the remainder.
+        alone = (monomial[0] for monomial in goal.poly.terms if len(monomial) == 1)
+        self.degrees = max([_DEGREES_BEYOND_ZERO, *(q + 1 for atom, q in alone if atom == name)])
         self._derivatives = [goal.poly]
         self._values: dict[tuple[Poly, int], fmpq | None] = {}
 
@@ -143,10 +148,7 @@ class _Curve:
         for k in range(_HIGHEST_DEGREE):
             slope = self.derivative(k) * side**k
             self.budget.left -= 1 + len(slope.terms) / 2
-            if (
-                len(slope.terms) > _LONGEST_DERIVATIVE
-                or sum(map(bool, known)) > _DEGREES_BEYOND_ZERO
-            ):
+            if len(slope.terms) > _LONGEST_DERIVATIVE or sum(map(bool, known)) > self.degrees:
                 break
             if (least := box.range(slope).low) is None:
                 break

@@ -17,7 +17,7 @@ from pacsym.search.hints import Hints
 
 _MOST_CONDITIONS = 4
 _POINTS_KEPT = 5
-_PROOF_EFFORT = 0.05
+_PROOF_EFFORT = 0.07
 _THRESHOLDS = sorted(
     [*map(Fraction, (-10, -2, -1, 0, 1, 2, 3, 4, 5, 10, 100, 1000, 100_000))]
     + [Fraction(1, n) for n in (-2, 10, 4, 2)]

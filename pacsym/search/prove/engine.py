@@ -253,6 +253,7 @@ class Engine:
         if isinstance(plan, Iterator):
             place = node.options.index(option)
             node.options[place : place + 1] = self._moves(node, plan)
+            self.steps_left += 1 + len(node.goal.poly.text) // 150  # the tactic has paid already
             return
         self.steps_left -= 4 + len(node.goal.poly.text) // 30
         try:

@@ -37,6 +37,8 @@ def main():
     parser.add_argument("--no-library", action="store_true", help="add a row without the lemmas")
     parser.add_argument("--verbose", action="store_true", help="list misses and slow claims")
     args = parser.parse_args()
+    if not args.claims.is_file():
+        parser.error(f"no such file: {args.claims}")
     names = [name for name in args.peers.split(",") if name]
     if unknown := set(names) - set(peers.PEERS):
         parser.error(f"no such peer: {', '.join(sorted(unknown))}")

@@ -17,8 +17,8 @@ from pacsym.search.hints import Hints
 if TYPE_CHECKING:
     from pacsym.search.prove.prover import Search
 
-GLANCE, SECOND_LOOK, SEARCH, DEEP_SEARCH = 0.006, 0.03, 0.15, 1.0
-QUICK_PROOF, SECOND_PROOF, PROOF, LONG_PROOF = 0.08, 0.2, 0.4, 1.0
+GLANCE, SEARCH, DEEP_SEARCH = 0.006, 0.15, 1.0
+QUICK_PROOF, PROOF, LONG_PROOF = 0.08, 0.4, 1.0
 
 _NO_EXAMPLE = "no point was found where the givens hold, so they may contradict each other"
 _Found = TypeVar("_Found")
@@ -45,9 +45,6 @@ class Stages:
         yield self.search(refute.find_counterexample, GLANCE)
         tried = min(QUICK_PROOF, effort)
         yield self.prove(tried)
-        if effort >= LONG_PROOF:
-            yield self.search(refute.find_counterexample, SECOND_LOOK)
-            yield self.prove(tried := SECOND_PROOF)
         # The longest proof search comes last, so that it cannot use up a refutation's time.
         for search, proof in ((SEARCH, PROOF), (DEEP_SEARCH, LONG_PROOF)):
             yield self.search(refute.find_counterexample, search * effort)

@@ -171,3 +171,17 @@ def test_every_rule_has_words(path):
     certificate = json.loads(path.read_text())
     assert explain(certificate).startswith("- ")
     assert explain(certificate, latex=True).startswith("- ")
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "integers"),
+    [
+        ("1 - x^2/2 < cos(x)", ["x != 0"], []),
+        ("floor(n/3) + floor((n + 1)/3) + floor((n + 2)/3) == n", [], ["n"]),
+        ("a^p*(log(a + b) - log(a)) + b^p*(log(a + b) - log(b)) > 0", ["a > 0", "b > 0"], []),
+        ("x <= a + b^2 + b*sqrt(a)", ["a >= 0", "b > 0", "x >= 0", "x <= a + b*sqrt(x)"], []),
+    ],
+    ids=["a slope that comes back to 0", "remainders", "powers apart", "an implicit bound"],
+)
+def test_a_common_shape_needs_little_of_the_budget(claim, given, integers):
+    proof(statement(claim, given, integers), effort=0.2)

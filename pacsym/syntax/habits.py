@@ -116,6 +116,8 @@ def refuse_plain_habits(
         if may_be and not is_never_factorial:
             problem = "this is a factorial or 'not equal': write factorial(...) =, or space out !="
             fail(problem, text, found.end() - 2)
+    for found in re.finditer(r"(?<![\d.])\d+\.\d+ ?\.\.|\.\. ?\d+\.\d", text):
+        fail("a range holds only integers: for the reals write interval(a, b)", text, found.start())
     for name in sorted(_INFINITIES.intersection(variables(*terms_of(line)))):
         fail(f"{name} would be a variable: infinity is oo", text, text.find(name))
 

@@ -105,6 +105,7 @@ def test_the_reading(typed, read):
         (["1 − 2−n ≤ 1"], "superscript"),
         (["e^2x ≥ 1"], "how far"),
         (["x^1/2 <= x"], "for a root"),
+        (["x^2 == x", "x in 0.0..1.0"], "only integers"),
         (["w* - w >= 0"], "w_star"),
         ([r"[x] \le x"], "fractional part"),
         ([r"x \stackrel{d}{=} y"], "distribution"),

@@ -71,6 +71,7 @@ def test_a_true_step_is_proved(name):
         ("integral(x, x, -oo, oo) == 0", []),
         ("integral(x^(-p), x, 1, oo) == 1/(p - 1)", ["p > 0", "p != 1"]),
         ("integral(x^2, x, a, b) >= 0", []),
+        ("sum(ind(i == j) - ind(i == j + 1) for i in 1..oo for j in 1..oo) == 0", []),
     ],
 )
 def test_a_false_or_undefined_step_is_not(claim, given):

@@ -47,7 +47,8 @@ def decay(
         return Decay(values, outer.leave(size.fact))
 
     t = nodes.symbol("?t")
-    sums = [p for p in parts(term(t)) if p.op == "+" and p is not term(t) and varies(p, t)]
+    inner = (p for p in parts(term(t)) if not p.loose and p is not term(t))
+    sums = [p for p in inner if p.op == "+" and varies(p, t)]
     scales = [scale for p in sums for scale in _relative(by_parts(p, t))]
     late = total(function("abs", scale) * 2 for scale in dict.fromkeys(scales)) + 2
     late = function("ceil", late) if op == "integers" and late.value is None else late

@@ -53,7 +53,7 @@ def _serve(timeout, library):
     gc.set_threshold(50_000)  # as in pacsym's own workers
     signal.signal(signal.SIGPROF, _stop)
     for line in sys.stdin:
-        start = time.process_time()
+        start = time.thread_time()  # under a timer, the process's clock moves in steps of 4 ms
         signal.setitimer(signal.ITIMER_PROF, timeout, 0.1)  # a finaliser may swallow one
         try:
             status = decide(read_record(json.loads(line)), library=library).status
@@ -62,7 +62,7 @@ def _serve(timeout, library):
         except InputError:
             status = "unstated"
         signal.setitimer(signal.ITIMER_PROF, 0)
-        print(json.dumps([status, time.process_time() - start]), flush=True)
+        print(json.dumps([status, time.thread_time() - start]), flush=True)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ from pacsym.search.prove.forms import atoms, outer_powers, unknowns
 from pacsym.search.prove.plans import Plan
 from pacsym.search.prove.scene import Budget, Scene
 
+_LONG_FIT = 10
+
 
 def _may_be_algebraic(goal: Goal, scene: Scene) -> bool:
     """False if the goal needs more than the range of a function that no fact mentions."""
@@ -47,6 +49,16 @@ def _may_be_products(goal: Goal, scene: Scene) -> bool:
 def _is_bounded(goal: Goal, scene: Scene) -> bool:
     ranges = (goal.context.range(Poly.variable(name)) for name in goal.poly.names)
     return all(None not in box[:2] for box in ranges)
+
+
+def _is_long_fit(goal: Goal, scene: Scene) -> bool:
+    """A function against a polynomial of high degree, whose every piece costs more."""
+    alone = (monomial[0] for monomial in goal.poly.terms if len(monomial) == 1)
+    return any(a.kind == "var" and q > _LONG_FIT for a, q in alone) and _is_bounded(goal, scene)
+
+
+def _is_bounded_curve(goal: Goal, scene: Scene) -> bool:
+    return _is_bounded(goal, scene) and not _is_long_fit(goal, scene)
 
 
 def _radicals(goal: Goal) -> int:
@@ -83,7 +95,8 @@ class Closer(NamedTuple):
 CLOSERS = (
     Closer(60, 60, _may_be_plainly_algebraic, "polynomial.cutting:by_cutting"),
     Closer(90, 150, _may_be_products, "polynomial.products:by_products"),
-    Closer(150, 4_000, _is_bounded, "analytic.taylor:by_taylor"),
+    Closer(150, 2_500, _is_bounded_curve, "analytic.taylor:by_taylor"),
+    Closer(150, 4_000, _is_long_fit, "analytic.taylor:by_taylor"),
     Closer(300, 8_000, _may_be_algebraic, "polynomial.cutting:by_cutting"),
     Closer(400, 6_000, _has_several_radicals, "polynomial.radicals:by_means"),
     Closer(600, 900, _may_be_products, "polynomial.products:by_longer_products"),

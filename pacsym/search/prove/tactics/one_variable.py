@@ -82,7 +82,7 @@ def pieces(goal: Goal, scene: Scene) -> Iterator[Move]:
             if goal.sign == ">" and touches and start is not None and atoms(form.slope, *WAVES):
                 # The slope may be 0 once in each period, but it need only rise strictly at first.
                 step = x - start - side
-                if {1, -1} <= scene.cloud.signs(step):
+                if 1 in scene.cloud.signs(step * side - 2):
                     yield cost, partial(Plan, goal, "cases", term=step)
             for strict in (False,) if goal.sign != ">" else (True,) if touches else (False, True):
                 if start is None or at_start is None:

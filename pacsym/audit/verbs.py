@@ -27,7 +27,7 @@ from pacsym.kernel.errors import InputError
 from pacsym.runtime.files import plain_line_ends
 from pacsym.runtime.interrupts import brief_interrupt
 from pacsym.runtime.parallel import map_limited
-from pacsym.runtime.worker import Stopped
+from pacsym.runtime.worker import Stopped, prepare
 
 StrPath = str | os.PathLike[str]
 
@@ -57,6 +57,7 @@ def audit(
     """
     if not paths:
         raise InputError("name a file or a folder to audit")
+    prepare(judge.__module__)
     macro_files = [macros] if isinstance(macros, str | os.PathLike) else macros
     preambles = [(Path(path), _load_named(Path(path))) for path in macro_files]
     plans: dict[str, _Read] = {}

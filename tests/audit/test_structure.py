@@ -99,7 +99,10 @@ def test_what_holds_only_of_numbers_is_not_proved(text):
         r"\[ \Pr(Z > z_\alpha - \sqrt{n}) = \Pr(Z < \sqrt{n} - z_\alpha) = p \]",
         r"For a Bernoulli $X$, \[ E[(X - a)^2] = E[X] - 2a E[X] + a^2 \]",
         r"\[ \sum_{i=1}^n |a_i| \le |\sum_{i=1}^n a_i| \]",
+        r"\[ f = \frac{1}{\sqrt{8\pi}} e^{-x^2} = K_1 e^{-x^2} \]",
+        r"For $k < 1/4$, \begin{align} e^{k \cos x} &= e^k / 2 \\ x &= \arccos(c) \end{align}",
         # Notation
+        r"So $\sum_{i=n-1}^{1} \ln i = \ln((n-1)!) = S$.",
         r"An expression $e$ of one bit has $e = 0$ or $e = 1$.",
         r"Integrate by parts, with $dv = (k + 1)^{-2} dk$.",
         r"So $\log(\infty) = \infty$.",

@@ -18,7 +18,7 @@ from pacsym.audit.extract.letters import MAYBE_COMPLEX, MAYBE_MATRIX, section_te
 from pacsym.audit.extract.notation import Notation
 from pacsym.audit.extract.steps import Link, Sorter
 from pacsym.audit.extract.task import Structured, Task
-from pacsym.audit.extract.usage import has_upper_index
+from pacsym.audit.extract.usage import has_falling_range, has_upper_index
 from pacsym.audit.read.macros import text_of
 from pacsym.audit.read.pieces import FORMULA, PARAGRAPH, SECTION, Document
 from pacsym.audit.read.sources import Location, Sources
@@ -181,6 +181,7 @@ class _Planner:
             arrow=link.arrow,
             sequels=link.sequels,
             neighbours=link.neighbours,
+            is_solved_below=link.is_solved_below,
             is_hedged=cues.is_hedged(passage),
             structured=self.structured(link, context, site),
         )
@@ -190,6 +191,8 @@ class _Planner:
             return reasons.NOT_REAL
         if any(map(has_upper_index, claims)):
             return reasons.UPPER_INDEX
+        if any(map(has_falling_range, claims)):
+            return reasons.FALLING
         is_shifting = not self.shifting.isdisjoint(names_in(*claims))
         near = range(section - _SECTIONS_BACK, section + 2)
         reused = {name for other in near for name in self.reused.get(other, ())}

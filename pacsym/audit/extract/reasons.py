@@ -17,6 +17,7 @@ INFINITE = "infinity stands in it as a number"
 UNPROVED = "no proof was found, and it may be a condition, not a claim"
 PREMISE = "it is the premise of the next row"
 UPPER_INDEX = "a superscript in it may be an index, not a power"
+FALLING = "a range in it may count down"
 NOT_REAL = "a letter in it may be a matrix, a vector or a complex number"
 REUSED = "a letter in it may change its meaning"
 

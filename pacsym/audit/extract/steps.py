@@ -23,7 +23,7 @@ from pacsym.audit.extract.facts import (
 from pacsym.audit.extract.hypotheses import names_in
 from pacsym.audit.extract.known import COUNTERS, Knowledge
 from pacsym.audit.extract.layout import UNMARKED, Chain, find_chains
-from pacsym.audit.extract.letters import Letters
+from pacsym.audit.extract.letters import Letters, letter_of
 from pacsym.audit.extract.notation import Notation, with_log_base
 from pacsym.audit.extract.sampling import NoValue, World
 from pacsym.audit.extract.task import Stance
@@ -54,6 +54,7 @@ class Link:
     arrow: str = ""
     sequels: tuple[Relation, ...] = ()
     neighbours: tuple[Relation, ...] = ()  # The equations next to an equation.
+    is_solved_below: bool = False  # Whether a later row gives one of its letters a value.
     claim: Claim = field(default_factory=Claim)  # The same, with all its structure.
 
 
@@ -89,6 +90,7 @@ class Sorter:
             self.add_links(place, chain)
         for _, chain in chains:
             self.join_rows(chain)
+        self.mark_solving()
         self.join_solutions()
         self.add_neighbours()
         self.join_claims()
@@ -283,6 +285,25 @@ class Sorter:
                 link.stance = "remark" if is_lenient or cues.is_disowned(passage) else "chain"
             elif link.stance in (None, "result"):
                 link.stance = "guess"
+
+    def mark_solving(self) -> None:
+        """Rows of one equation each, which end in `x = ...`, may only be solving for that x."""
+        for chain, links in self._links_of.items():
+            answers = links[0].claim.readings[:1] if links else ()
+            if not any(r.sign == "==" and structure.head(r.left) for r in answers):
+                continue
+            unknown, row = letter_of(structure.head(answers[0].left)), chain.previous
+            while row and len(above := self._links_of.get(row, [])) == 1:
+                (link,) = above
+                if link.place != links[0].place or not link.claim.readings:
+                    break
+                equation = link.claim.readings[0]
+                letters = map(letter_of, names_in(equation))
+                if structure.head(equation.left) or unknown not in letters:
+                    break
+                link.is_solved_below, row = equation.sign == "==", row.previous
+                if link.is_solved_below and link.claim.stance == "display":
+                    link.claim.stance = "guess"
 
     def join_solutions(self) -> None:
         """Check a relation that is solved for a variable against the one that the prose solves."""

@@ -67,6 +67,7 @@ class Task:
     arrow: str = ""
     sequels: tuple[Relation, ...] = ()
     neighbours: tuple[Relation, ...] = ()
+    is_solved_below: bool = False
     is_hedged: bool = False
     structured: Structured | None = None
 

@@ -82,6 +82,13 @@ def has_upper_index(relation: Relation) -> bool:
     return False
 
 
+def has_falling_range(relation: Relation) -> bool:
+    """Whether a sum or a product counts down, as from n to 1."""
+    parts = (*subterms(relation.left), *subterms(relation.right))
+    ends = (p.args[2:] for p in parts if isinstance(p, App) and p.op in ("sum", "prod"))
+    return any(variables(low) and high in ([number(0)], [number(1)]) for low, *high in ends)
+
+
 def join_word(row: Cursor) -> None:
     """Make one symbol of the letters ahead, if they spell a word."""
     start = row.position

@@ -22,7 +22,7 @@ from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import App, Bind, Relation, Var, binding, is_scalar, variables
 
 _EFFORT = {"checked": 1.0, "chain": 0.1, "display": 0.1, "inline": 0.05, "guess": 0.02}
-_NAMED_EFFORT = 0.3
+_NAMED_EFFORT, _UNSAMPLED_EFFORT = 0.3, 0.04
 _INSIDE = "the sides differ only in this part"
 _HELPED_VERSIONS = 5
 _MONOTONE = ("E", "sum", "E_over", "E_given", "maximum", "minimum", "sup")
@@ -102,6 +102,8 @@ class Case:
         effort = _EFFORT[self.setting.stance]
         if self.setting.names_inequality and self.claim.sign != "==":
             effort = max(effort, _NAMED_EFFORT)
+        if not question.holds:  # With no value in any sampled world, a proof is seldom found.
+            effort = min(effort, _UNSAMPLED_EFFORT) if self.setting.stance != "checked" else effort
         with suppress(Misfit, InputError):
             layers = [question, *self.peeled(question)]
             for depth, layer in enumerate(layers):

@@ -85,6 +85,13 @@ def sides_cross(trial: Trial) -> bool:
     return all(claim.counterexample(SEARCH) is not None for claim in claims)
 
 
+def with_new_free(trial: Trial) -> Trial:
+    """With no convention on a letter that the right side brings in: it may name a constant."""
+    new = set(variables(trial.claim.right)) - set(variables(trial.claim.left))
+    kept = (h for h in trial.hypotheses if h.origin != "convention" or new.isdisjoint(h.names))
+    return replace(trial, hypotheses=tuple(kept))
+
+
 def is_no_equation(trial: Trial) -> bool:
     """Whether an equality that fails can only be meant as an identity."""
     if not names_in(trial.claim):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -92,6 +92,7 @@ def with_tidy_indices(term: Term) -> Term:
     return structure.with_arguments(term, with_tidy_indices)
 
 
+@lru_cache(4096)
 def _tidy_argument(term: Term) -> Term:
     return tidy(term) if is_index(term) and len(variables(term)) < 2 else with_tidy_indices(term)
 
@@ -99,6 +100,7 @@ def _tidy_argument(term: Term) -> Term:
 def versions(claim: Relation, known: Sequence[Known], most: int) -> Iterator[Version]:
     """The claim, and what equalities make of it. Those whose sides grow alike come first."""
     rules = [fact for fact in known if fact.relation.sign == "==" and _is_pattern(fact)]
+    keys = cache(_keys)  # A move leaves one side as it was.
     waiting, seen = [(0, 0, Version(claim))], {claim}
     for _ in range(most):
         if not waiting:
@@ -107,7 +109,7 @@ def versions(claim: Relation, known: Sequence[Known], most: int) -> Iterator[Ver
         for new in islice(_moves(version, rules) if len(version.uses) < 2 * _DEEPEST else (), 14):
             if new.claim not in seen and structure.size(*sides(new.claim)) < _LARGEST:
                 seen.add(new.claim)
-                left, right = (_keys(side) for side in sides(new.claim))
+                left, right = map(keys, sides(new.claim))
                 cost = 2 * len(left ^ right) + len(new.uses)
                 heapq.heappush(waiting, (cost, len(seen), new))
 

@@ -190,7 +190,7 @@ class _Reading:
             reason = reasons.ROUNDED
         elif doubts.holds_by_custom(self.claim):
             reason = reasons.CUSTOM
-        elif self.is_being_solved():
+        elif self.step.is_solved_below or self.is_being_solved():
             reason = _SOLVING
         elif self.claim.sign == "==" and may_be_equation and doubts.sides_cross(firm):
             reason = reasons.EQUATION
@@ -253,7 +253,7 @@ class _Reading:
             return False
         if stance == "inline":
             return doubts.has_same_variables(firm) and doubts.is_no_equation(firm)
-        return doubts.has_same_variables(firm) or not doubts.sides_cross(firm)
+        return doubts.has_same_variables(firm) or not doubts.sides_cross(doubts.with_new_free(firm))
 
     def failing(self, status: Status, trial: Trial, shown: Trial | None = None) -> Outcome:
         point = trial.counterexample(SEARCH)

@@ -69,7 +69,7 @@ def find_typo(case: Case) -> Outcome | None:
 
 def find_slip(case: Case) -> Outcome | None:
     with suppress(Misfit, InputError, NoValue):
-        if case.task.doubt in (reasons.UPPER_INDEX, reasons.REUSED):
+        if case.task.doubt in (reasons.UPPER_INDEX, reasons.REUSED, reasons.FALLING):
             return None
         if case.setting.stance == "guess":
             return _in_row(case)

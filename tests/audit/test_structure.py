@@ -101,6 +101,8 @@ def test_what_holds_only_of_numbers_is_not_proved(text):
         r"\[ \sum_{i=1}^n |a_i| \le |\sum_{i=1}^n a_i| \]",
         r"\[ f = \frac{1}{\sqrt{8\pi}} e^{-x^2} = K_1 e^{-x^2} \]",
         r"For $k < 1/4$, \begin{align} e^{k \cos x} &= e^k / 2 \\ x &= \arccos(c) \end{align}",
+        r"\[ C = Cov[N(s), N(s)] + Cov[N(s), N(t) - N(s)] = Var[N(s)] \]",
+        r"It moves $2 \cdot 10^9 \cdot 16 \cdot 32 = 10^{12}$ bytes.",
         # Notation
         r"So $\sum_{i=n-1}^{1} \ln i = \ln((n-1)!) = S$.",
         r"An expression $e$ of one bit has $e = 0$ or $e = 1$.",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pacsym.audit.extract import cues
 from pacsym.audit.extract.facts import Fact
@@ -28,6 +28,7 @@ class Site:
     place: int
     chains: tuple[Chain | None, ...]  # Its own, from which nothing may be assumed.
     claims: tuple[Relation, ...]
+    nearby: dict[str, list[Fact]] = field(default_factory=dict, compare=False)
 
 
 class Context:
@@ -91,6 +92,12 @@ class Context:
         return not is_own, abs(fact.place - site.place)
 
     def nearby(self, name: str, site: Site) -> list[Fact]:
+        """A step asks twice: as plain algebra, and with its structure."""
+        if name not in site.nearby:
+            site.nearby[name] = self.reaching(name, site)
+        return site.nearby[name]
+
+    def reaching(self, name: str, site: Site) -> list[Fact]:
         found = []
         for facts in self.about[name].values():
             end = bisect_right(facts, site.place, key=lambda fact: fact.place)

@@ -95,7 +95,7 @@ def mending_by_terms(claim: Relation, sampler: Sampler) -> Edit | None:
 
 
 def drops_pair(claim: Relation, sampler: Sampler) -> bool:
-    """Whether it holds without two terms, such as cross terms, which a sign would make cancel."""
+    """Whether it holds without two terms of one sum."""
 
     def at(place: Place) -> Iterator[tuple[str, Term]]:
         items = structure.summands(place.term) if place.owner is None else []

@@ -69,7 +69,19 @@ def _eased(row: Relation, digits: int) -> Relation:
     return replace(row, right=app("add" if row.sign[0] == "<" else "sub", row.right, shift))
 
 
+def _is_magnitude(term: Term) -> bool:
+    r"""As `10^9` and `3 \cdot 10^{-6}` are."""
+    match term:
+        case App("mul", (Num(), power)):
+            return _is_magnitude(power)
+        case App("pow", (base, Num(exponent) | App("neg", (Num(exponent),)))):
+            return base == number(10) and exponent >= 3
+    return False
+
+
 def _invites_rounding(part: Term) -> bool:
+    if _is_magnitude(part):
+        return True
     if isinstance(part, Num):
         return part.value.denominator > 1 or (part.value > 0 and part.value % 10**9 == 0)
     return isinstance(part, App) and part.op not in _EXACT
@@ -77,6 +89,8 @@ def _invites_rounding(part: Term) -> bool:
 
 def _shares(side: Term) -> Iterator[Fraction]:
     """By what share of itself the side may be off."""
+    if _is_magnitude(side) and (figure(side) or 1) in range(10):
+        yield Fraction(1, 8)
     if shown := figure(side):
         if shown >= _LEAST_ROUNDED or shown.denominator > 1:
             yield last_digit(shown) / shown

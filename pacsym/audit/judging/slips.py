@@ -34,7 +34,7 @@ from pacsym.audit.judging.mending import (
 from pacsym.audit.judging.outcome import Cited, Outcome
 from pacsym.audit.judging.question import Question
 from pacsym.audit.judging.rewriting import Use, Version, instances, match, versions
-from pacsym.audit.judging.samples import NOISE, lopsided
+from pacsym.audit.judging.samples import NOISE, Sampler, lopsided
 from pacsym.audit.judging.scalar import judge_scalar
 from pacsym.audit.judging.shapes import COLUMN, ROW, SIZE, Misfit, Shapes, in_one_dimension
 from pacsym.kernel.errors import InputError
@@ -301,7 +301,10 @@ def _is_excused(case: Case, question: Question, edit: Edit) -> bool:
     if edit.kind == "sign" and sampler.random and (case.setting.may_be_symmetric or is_noise):
         return True
     has_shapes = bool(case.task.doubt) or structure.has(case.claim, "transpose")
+    # Another sign would make two cross terms cancel.
     if edit.kind == "sign" and (has_shapes or sampler.random) and drops_pair(claim, sampler):
+        return True
+    if sampler.random and _drops_moment(claim, sampler):
         return True
     if has_shapes and edit.kind not in ("sign", "number"):
         # A matrix may be its own square, or commute. An edit of a mere factor is no such matter.
@@ -311,6 +314,17 @@ def _is_excused(case: Case, question: Question, edit: Edit) -> bool:
             return True
     is_loose = loose.is_nearly(claim, sampler) or has_upper_index(claim)
     return is_loose or question.holds_for_pairs or sampler.holds_for_complements(claim)
+
+
+def _drops_moment(claim: Relation, sampler: Sampler) -> bool:
+    """Whether a term on the left is left out, as a covariance of 0 is."""
+    items = structure.summands(claim.left)
+    rests = (
+        structure.added(items[:place] + items[place + 1 :])
+        for place, (_, item) in enumerate(items)
+        if len(items) > 1 and structure.has(item, *structure.MOMENTS)
+    )
+    return any(sampler.holds(replace(claim, left=rest)) for rest in rests)
 
 
 def _needs_commuting(case: Case, question: Question) -> bool:

@@ -174,6 +174,10 @@ def test_what_may_rest_on_the_prose_raises_no_alarm(text):
         (r"Let $A$, $B$ be matrices. \[ A(A + B) = A^2 + AB \]", "proved"),
         (r"\[ (y - Xw)^T (y - Xw) = y^T y - w^T X^T y + w^T X^T X w \]", "refuted"),
         (r"Let $f$ be convex. \[ 0 \le f(u) - f(v) \le \nabla f(u)^\top (u - v) \]", "proved"),
+        (r"Let $H$ be a matrix. \[ G = x - \eta H x = (I - \eta H) x \]", "proved"),
+        (r"\[ G = \|x + d\|_1 + 1 \ge \|x\|_1 - \|d\|_1 + 1 \]", "proved"),
+        (r"\[ G = \|x + d\|_1 + 1 \ge \|x\|_1 - \|d\|_\infty + 1 \]", ""),
+        (r"\[ G = \|x + d\|_{1/2} + 1 \le \|x\|_{1/2} + \|d\|_{1/2} + 1 \]", ""),
         # Calculus
         (r"\[ \int_0^\infty x \lambda e^{-\lambda x} dx = 2/\lambda \]", "refuted"),
         (r"\[ \int_a^b 2x \, dx = x^2 \Big|_a^b = b^2 + a^2 \]", "proved refuted"),

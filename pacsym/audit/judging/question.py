@@ -160,7 +160,7 @@ class Question:
             condition = as_written(condition)
         else:
             condition = self.lowering.condition(condition, {})
-        return Cited(condition, "convention" if use.source.at is None else "text", use.source.at)
+        return Cited(condition, use.origin, use.source.at)
 
     @cached_property
     def flat(self) -> tuple[Flattening, Relation, list[Hypothesis]]:
@@ -170,7 +170,7 @@ class Question:
         )
         claim = structure.on_sides(self.lowered, flatten)
         found = [
-            Hypothesis(structure.on_sides(self.lower(f.relation), flatten), "text", f.source.at)
+            Hypothesis(structure.on_sides(self.lower(f.relation), flatten), f.origin, f.source.at)
             for f in self.facts
             if not f.scope
         ]

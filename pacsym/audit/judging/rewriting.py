@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pacsym.algebra.arithmetic import tidy
 from pacsym.audit.extract import structure
-from pacsym.audit.extract.hypotheses import names_in, sides, substituted
+from pacsym.audit.extract.hypotheses import Origin, names_in, sides, substituted
 from pacsym.audit.extract.known import Known
 from pacsym.audit.extract.structure import Scope
 from pacsym.audit.judging.samples import is_index
@@ -38,6 +38,10 @@ class Use(NamedTuple):
     relation: Relation
     scope: Scope
     source: Known
+
+    @property
+    def origin(self) -> Origin:
+        return "convention" if self.source.at is None else "text"
 
     @property
     def condition(self) -> Term:

@@ -13,7 +13,7 @@ from itertools import islice
 from pacsym.audit.extract import structure
 from pacsym.audit.extract.hypotheses import Hypothesis, conventions, names_in, sides, substituted
 from pacsym.audit.extract.known import COUNTERS
-from pacsym.audit.extract.letters import Traits
+from pacsym.audit.extract.letters import MAYBE_MATRIX, Traits
 from pacsym.audit.extract.sampling import Cell, NoValue, World, compare, is_close
 from pacsym.kernel.language.terms import (
     App,
@@ -131,6 +131,7 @@ class Sampler:
     random: frozenset[str]
     ranges: Mapping[str, tuple[float, float]]
     fading: frozenset[str]
+    fixed: Mapping[Cell, float]
     _worlds: dict[tuple[int, bool], World | None] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -149,13 +150,17 @@ class Sampler:
         ranges = _ranges((*own, *usual))
         whole -= {name for name, (low, high) in ranges.items() if high - low <= 1}
         others = tuple(h for h in own if not h.bound and h.relation.sign != "==")
+        # The identity matrix, in one dimension.
+        has_matrices = any(found.keys() & {"matrix", MAYBE_MATRIX} for found in traits.values())
+        units: dict[Cell, float] = {(name, ()): 1 for name in ("I", "I_bf") if has_matrices}
         random = random_names(claims or terms, traits, whole)
-        return cls(others, whole, random, ranges, _fading_names(terms))
+        return cls(others, whole, random, ranges, _fading_names(terms), units)
 
     def worlds(self, is_signed: bool = False) -> Iterator[World]:
         for seed in range(_TRIES):
             if (key := (seed, is_signed and seed % 4 > 1)) not in self._worlds:
                 world = World(seed, self.whole, self.random, self.ranges, key[1], 0, self.fading)
+                world.fixed = self.fixed
                 fits = all(_truth(world, h.relation) for h in self.hypotheses)
                 self._worlds[key] = world if fits else None
             if found := self._worlds[key]:
@@ -263,7 +268,8 @@ def lopsided(world: World, claim: Relation) -> set[Cell]:
 
     def matters(cell: Cell, side: int) -> bool:
         with suppress(NoValue):
-            moved = replace(world, fixed={cell: 9.0 if cell[0] in world.whole else 0.4321})
+            other = 9.0 if cell[0] in world.whole else 0.4321
+            moved = replace(world, fixed={**world.fixed, cell: other})
             return not is_close(moved.value(sides(claim)[side]), values[side])
         return True
 

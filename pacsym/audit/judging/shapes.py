@@ -22,6 +22,7 @@ Shape = tuple[bool, bool]
 _NUMBER, _VECTOR, _MATRIX = (False, False), (True, False), (True, True)
 _LINEAR = ("neg", "div", "sum", "if", "E", "E_over", "E_given", "integral")
 _LARGEST_ENTRYWISE = 90
+_IDENTITIES = frozenset((Var("I"), Var("I_bf")))
 _TRACES = ("Tr", "tr", "trace", "Trace")
 _RATE = re.compile(r"(alpha|beta|gamma|eta|lambda|eps|rho|tau|sigma|[cknmtL])(_.*)?")
 
@@ -164,6 +165,8 @@ class Shapes:
             factors = structure.factors(part)
             if len(factors) > 1 and self.shape(factors[-2]) == _MATRIX:
                 self.force(factors[-1], may_be_matrix=True)
+        for part in self.parts * 2:
+            self.infer(part)
         shapes = {self.shape(side) for side in sides(claim) if side != number(0)}
         if len(shapes) > 1 or (claim.sign != "==" and shapes != {_NUMBER}):
             raise Misfit
@@ -233,6 +236,14 @@ class Shapes:
             return app("mul", self.entry(left, row, column), self.entry(right, row, column))
         if shapes[0][1] != shapes[1][0]:
             raise Misfit
+        # Multiplied out, an identity matrix needs no sum.
+        if left in _IDENTITIES or right in _IDENTITIES:
+            return self.entry(right if left in _IDENTITIES else left, row, column)
+        match left, right:
+            case App("add" | "sub" as op, parts), _ if _IDENTITIES & {*parts}:
+                return App(op, tuple(self.entry(app("mul", p, right), row, column) for p in parts))
+            case _, App("add" | "sub" as op, parts) if _IDENTITIES & {*parts}:
+                return App(op, tuple(self.entry(app("mul", left, p), row, column) for p in parts))
         k = next(self.indices)
         summand = app("mul", self.entry(left, row, k), self.entry(right, k, column))
         return app("sum", summand, k, number(1), SIZE)

@@ -9,12 +9,12 @@ from functools import partial
 from pacsym.audit.extract import reasons, structure
 from pacsym.audit.extract.claims import APPROXIMATELY
 from pacsym.audit.extract.hypotheses import names_in, sides
-from pacsym.audit.extract.known import Known
 from pacsym.audit.extract.notation import OPEN_LOG, with_log_base
 from pacsym.audit.extract.task import Structured, Task
 from pacsym.audit.findings import Status
 from pacsym.audit.judging import calculus, loose
 from pacsym.audit.judging.case import Case
+from pacsym.audit.judging.customs import customary
 from pacsym.audit.judging.lowering import as_written
 from pacsym.audit.judging.outcome import SEVERAL, UNDECIDED, Outcome
 from pacsym.audit.judging.rewriting import with_tidy_indices
@@ -22,15 +22,12 @@ from pacsym.audit.judging.slips import find_slip, find_typo
 from pacsym.kernel.language.terms import (
     INFINITY,
     App,
-    Num,
     Relation,
     Term,
-    Var,
     app,
     binding,
     is_scalar,
     number,
-    subterms,
     variables,
 )
 
@@ -101,6 +98,7 @@ def _adds_nothing(task: Task, setting: Structured) -> bool:
     relations = (*setting.readings, *(fact.relation for fact in setting.known))
     based = (with_log_base(relation, app("e")) for relation in relations)
     is_plain = all(is_scalar(side) for relation in based for side in sides(relation))
+    is_plain &= task.doubt != reasons.NOT_REAL or "I" not in names_in(setting.readings[0])
     return is_plain and not setting.equation and setting.readings == task.readings
 
 
@@ -115,13 +113,13 @@ def _cases(task: Task, setting: Structured) -> Iterator[Case]:
         setting = replace(setting, known=tuple(kept), above=None)
     is_guess = setting.stance == "guess"
     most = max(4, (_GUESSED_VERSIONS if is_guess else _VERSIONS) // len(setting.readings))
-    customary = (*_means(setting.readings[0]), *_tangents(setting))
+    customs = customary(setting)
     for base in bases:
         read = partial(_read, base=base, laws=laws)
         known = [replace(fact, relation=read(fact.relation)) for fact in setting.known]
         within = replace(
             setting,
-            known=(*calculus.slopes(known, stated), *known, *customary),
+            known=(*calculus.slopes(known, stated), *known, *customs),
             hypotheses=tuple(replace(h, relation=read(h.relation)) for h in setting.hypotheses),
             above=setting.above and replace(setting.above, relation=read(setting.above.relation)),
             equation=setting.equation and read(setting.equation),
@@ -152,42 +150,3 @@ def _sole_law(claim: Relation) -> set[tuple[Term, ...]]:
     laws = {part.args[1:] if part.op in structure.QUALIFIED else () for part, _ in moments}
     is_moving = any(b.variable in variables(*p.args[1:]) for p, scope in moments for b in scope)
     return laws - {()} if len(laws) == 1 and not is_moving else set()
-
-
-def _tangents(setting: Structured) -> Iterator[Known]:
-    """A function that the notes call convex lies above its tangents."""
-    names, x, y = names_in(setting.readings[0]), Var("some_x"), Var("some_y")
-    for name, traits in setting.traits.items():
-        slope = f"gradient_{name}"
-        for shape, sign in (("convex", ">="), ("concave", "<=")):
-            if shape in traits and {name, slope} <= {*names}:
-                rise = app("dot", app("call", Var(slope), x), app("sub", y, x))
-                tangent = app("add", app("call", Var(name), x), rise)
-                relation = Relation(app("call", Var(name), y), sign, tangent)
-                yield Known(relation, traits[shape], frozenset((x.name, y.name)))
-
-
-def _means(claim: Relation) -> Iterator[Known]:
-    r"""`\bar x` is the mean of the `x_i`, and `\mu` that of `X`, if nothing else is said."""
-    if {"mu", "sigma"} & set(names_in(claim)):
-        moments = [
-            p
-            for s in sides(claim)
-            for p in subterms(s)
-            if isinstance(p, App) and p.op in ("E", "Var")
-        ]
-        letters: dict[str, Term] = {"E": Var("mu"), "Var": app("pow", Var("sigma"), number(2))}
-        for op, letter in letters.items():
-            found = {part for part in moments if part.op == op and structure.head(part.args[0])}
-            if len(found) == 1 and any(letter in subterms(side) for side in sides(claim)):
-                yield Known(Relation(found.pop(), "==", letter), None)
-    barred = [name.removesuffix("_bar") for name in names_in(claim) if name.endswith("_bar")]
-    parts = [part for side in sides(claim) for part, _ in structure.occurrences(side) if barred]
-    for name in barred:
-        for part in parts:
-            match part:
-                case App("sum", (body, index, Num(low), Var() as count)) if low == 1:
-                    if (entry := app("entry", Var(name), index)) in dict(structure.leaves(body)):
-                        mean = app("div", app("sum", entry, index, number(1), count), count)
-                        yield Known(Relation(Var(f"{name}_bar"), "==", mean), None)
-                        break

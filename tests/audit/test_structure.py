@@ -103,7 +103,11 @@ def test_what_holds_only_of_numbers_is_not_proved(text):
         r"For $k < 1/4$, \begin{align} e^{k \cos x} &= e^k / 2 \\ x &= \arccos(c) \end{align}",
         r"\[ C = Cov[N(s), N(s)] + Cov[N(s), N(t) - N(s)] = Var[N(s)] \]",
         r"It moves $2 \cdot 10^9 \cdot 16 \cdot 32 = 10^{12}$ bytes.",
+        r"\[ S = \sum_j y_j - n \bar y = \sum_j y_j - n \frac1n \sum_j y_j \]",
+        r"\[ f(x + c) = g(x + c) + h(x + c) = a \] Next, \[ f(x + c) = g(x + c) h(x + c) = b \]",
+        r"\[ \frac{d}{dx} \log(1 + (x - 1)^{10}) = (1 + (x - 1)^{10})^{-1} 10 (x - 1)^9 \]",
         # Notation
+        r"So $\Pr\\{X > 2\lg n\\} = O(1/n)$.",
         r"So $\sum_{i=n-1}^{1} \ln i = \ln((n-1)!) = S$.",
         r"An expression $e$ of one bit has $e = 0$ or $e = 1$.",
         r"Integrate by parts, with $dv = (k + 1)^{-2} dk$.",

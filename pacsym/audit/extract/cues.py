@@ -136,7 +136,7 @@ _UNIVERSAL = re.compile(r"(?i:\b(?:all|any|every|each|arbitrary|alle|tout|todo)\
 _HEDGING = _words(
     r"sufficiently|enough|eventually|as long as|provided|for some|suitabl|asymptotic|appropriate|"
     r"holds? (?:if|when|for)|unless|whenever|for (?:\w+ )?(?:large|small)|hinreichend|genügend|"
-    r"assez|suffisamment|suficiente|достаточно|induct|guess"
+    r"assez|suffisamment|suficiente|достаточно|induct|guess|suffices|remains to"
 )
 _DENYING = _words(
     r"(?:not?|never|cannot|neither|nor|would|could|might|if|when|whenever|unless|until|whether|"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pacsym.audit.read.macros import text_of
 from pacsym.audit.read.pieces import DISPLAYS
@@ -73,7 +73,7 @@ class Chain:
 def find_chains(tokens: Sequence[Node], earlier: Chain | None = None) -> list[Chain]:
     """The new chains of a formula. It may go on with `earlier`, the end of the display before."""
     layout = _Layout(earlier)
-    nodes = open_statements(build(list(_with_gaps(_unwrapped(tokens)))))
+    nodes = open_statements(build(list(_with_gaps(_unwrapped(_with_braces(tokens))))))
     for row in split(nodes, [r"\\"])[0]:
         layout.add_row(row)
     return layout.chains
@@ -101,6 +101,19 @@ def _unwrapped(tokens: Sequence[Node]) -> Iterator[Node]:
                 position += _length(tokens, position, r"\*")
             last = last if token.text.isspace() else token.text
             yield token
+
+
+def _with_braces(tokens: Sequence[Node]) -> Sequence[Node]:
+    r"""Markdown may need `\\{` and `\\}` for braces. A line break is never meant in both."""
+    pairs = [(one.text, other.text) for one, other in pairwise(tokens)]
+    places = {k for k, (one, other) in enumerate(pairs) if one == r"\\" and other in ("{", "}")}
+    if {pairs[place][1] for place in places} != {"{", "}"}:
+        return tokens
+    return [
+        token._replace(text="\\" + token.text) if place - 1 in places else token
+        for place, token in enumerate(tokens)
+        if place not in places
+    ]
 
 
 def _with_gaps(tokens: Iterable[Node]) -> Iterator[Node]:

@@ -259,8 +259,11 @@ def _ranges(hypotheses: Iterable[Hypothesis]) -> dict[str, tuple[float, float]]:
     return ranges
 
 
-def lopsided(world: World, claim: Relation) -> set[Cell]:
-    """The values on which one side depends, and the other does not."""
+def lopsided(world: World, claim: Relation, is_unfolded: bool = False) -> set[Cell]:
+    """The values on which one side depends, and the other does not.
+
+    A value that a definition brought into a side may cancel there, and then it does not count.
+    """
     read, values = [], []
     for side in sides(claim):
         values.append((copy := replace(world, touched=set())).value(side))
@@ -274,7 +277,9 @@ def lopsided(world: World, claim: Relation) -> set[Cell]:
         return True
 
     odd = [(cell, side) for side in (0, 1) for cell in sorted(read[side] - read[1 - side])]
-    return {cell for cell, side in odd if len(odd) > _MOST_CELLS or matters(cell, side)}
+    shared = sorted(read[0] & read[1])[:_MOST_CELLS] if is_unfolded else []
+    cancelled = {cell for cell in shared if matters(cell, 0) != matters(cell, 1)}
+    return cancelled | {cell for cell, side in odd if len(odd) > _MOST_CELLS or matters(cell, side)}
 
 
 def _truth(world: World, relation: Relation) -> bool | None:

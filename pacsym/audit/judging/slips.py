@@ -16,7 +16,7 @@ from pacsym.algebra.arithmetic import replaced
 from pacsym.audit.extract import reasons, structure
 from pacsym.audit.extract.hypotheses import names_in, sides, substituted
 from pacsym.audit.extract.known import Known
-from pacsym.audit.extract.sampling import NoValue
+from pacsym.audit.extract.sampling import NoValue, World
 from pacsym.audit.extract.usage import has_upper_index
 from pacsym.audit.judging import calculus, loose, typos
 from pacsym.audit.judging.case import Case
@@ -230,8 +230,7 @@ def _in_version(case: Case, question: Question) -> Outcome | None:
         )
     if case.setting.equation:
         edit = _mended_solution(case, question)
-    # Nobody takes a sum's length for 1, so that may be on one side alone.
-    elif len(odd := lopsided(world, claim)) > 1 or any(n not in _lengths(claim) for n, _ in odd):
+    elif _is_lopsided(question, world):
         return None
     elif _needs_commuting(case, question):
         return _accuse(case, question, "it would hold if the matrices commuted")
@@ -242,9 +241,22 @@ def _in_version(case: Case, question: Question) -> Outcome | None:
 
 
 def _gives_new_value(case: Case, question: Question) -> bool:
-    """`t = 0` after `t = 1` belongs to another case."""
-    is_renamed = any(use.relation.left in sides(case.claim) for use in question.version.uses)
-    return is_renamed and not (case.setting.equation or names_in(question.claim))
+    """`t = 0` after `t = 1` belongs to another case, as may `t = b` after a mere `t = a`."""
+    uses = [use for use in question.version.uses if use.relation.left in sides(case.claim)]
+    is_restated = any(
+        use.source.relation.left == case.claim.left
+        and not (use.source.is_supposed or use.source.is_worked_out)
+        for use in uses
+    )
+    is_closed = bool(uses) and not names_in(question.claim)
+    return not case.setting.equation and (is_restated or is_closed)
+
+
+def _is_lopsided(question: Question, world: World) -> bool:
+    """Nobody takes a sum's length for 1, so that may be on one side alone."""
+    is_unfolded = any(not use.source.is_worked_out for use in question.version.uses)
+    odd = lopsided(world, question.claim, is_unfolded)
+    return len(odd) > 1 or any(name not in _lengths(question.claim) for name, _ in odd)
 
 
 def _lengths(claim: Relation) -> tuple[str, ...]:

@@ -58,7 +58,9 @@ def judge_structured(task: Task, setting: Structured, may_accuse: bool) -> Outco
         is_several = len(setting.readings) > 1
         return replace(proof, reason="; ".join(filter(None, (proof.reason, SEVERAL * is_several))))
     sure = [question for _, question in hopeful if question.holds]
-    slips = (find_slip(case) for case in cases[:_MOST_ACCUSED] if may_accuse and not sure)
+    # Another base of the logarithm may excuse a step, but is no ground for accusing it.
+    accused = [case for case in cases if case.setting is cases[0].setting][:_MOST_ACCUSED]
+    slips = (find_slip(case) for case in accused if may_accuse and not sure)
     if slip := next(filter(None, slips), None):
         return slip
     status: Status = "unknown" if setting.stance == "checked" else "skipped"

@@ -117,6 +117,7 @@ class _Typos:
         for new in (*place.bound, *self.letters):
             names = {structure.head(leaf) for leaf in (old, new, place.owner or old)}
             is_alike = isinstance(new, Var) or (place.owner is None and label(new) != label(old))
+            is_alike &= not _is_made_from(old, new)
             if new != old and is_alike and (names & self.odd or not self.odd):
                 one, other = self.partners(old), self.partners(new)
                 if not one & other and UNREAD not in one | other:
@@ -132,6 +133,12 @@ class _Typos:
         is_listed = any(structure.head(letter) == name for letter in self.letters)
         is_entry = isinstance(owner, App) and owner.op == "entry"
         return is_entry and is_listed and not self.ties.get(name, frozenset()) & {name, UNREAD}
+
+
+def _is_made_from(one: Term, other: Term) -> bool:
+    r"""`\bar y` and `\hat y` have a meaning in terms of y, which may be given elsewhere."""
+    short, long = sorted(map(structure.head, (one, other)), key=len)
+    return long in (f"{short}_bar", f"{short}_hat", f"{short}_tilde")
 
 
 def _plain(term: Term) -> Counter[object]:

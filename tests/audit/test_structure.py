@@ -106,6 +106,8 @@ def test_what_holds_only_of_numbers_is_not_proved(text):
         r"\[ S = \sum_j y_j - n \bar y = \sum_j y_j - n \frac1n \sum_j y_j \]",
         r"\[ f(x + c) = g(x + c) + h(x + c) = a \] Next, \[ f(x + c) = g(x + c) h(x + c) = b \]",
         r"\[ \frac{d}{dx} \log(1 + (x - 1)^{10}) = (1 + (x - 1)^{10})^{-1} 10 (x - 1)^9 \]",
+        r"\[ s = -\frac{\vec u_k}{\vec v_k} = \left| \frac{\vec u_k}{\vec v_k} \right| \]",
+        r"Let $i = k/2$. It is 0 when we have $\frac{i}{k - i} = 2^{-2} = 1/4$.",
         # Notation
         r"So $\Pr\\{X > 2\lg n\\} = O(1/n)$.",
         r"So $\sum_{i=n-1}^{1} \ln i = \ln((n-1)!) = S$.",

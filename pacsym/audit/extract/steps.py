@@ -209,6 +209,8 @@ class Sorter:
             if is_display and claim.sign == "==" and not bare and words.endswith(", where "):
                 return "equation", reasons.UNPROVED
             return ("guess" if is_display else None), reasons.SUPPOSED
+        if index == 0 and is_cued and not is_display and names_in(claim) and not shared:
+            return "guess", reasons.SUPPOSED
         if index == 0 and claim.left in bare:
             if is_cued or len(variables(claim.left, claim.right)) > 1:
                 return "guess", reasons.NAMING

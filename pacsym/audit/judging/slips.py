@@ -313,6 +313,8 @@ def _is_excused(case: Case, question: Question, edit: Edit) -> bool:
     if edit.kind == "sign" and sampler.random and (case.setting.may_be_symmetric or is_noise):
         return True
     has_shapes = bool(case.task.doubt) or structure.has(case.claim, "transpose")
+    if edit.kind == "sign" and _may_know_sign(claim):
+        return True
     # Another sign would make two cross terms cancel.
     if edit.kind == "sign" and (has_shapes or sampler.random) and drops_pair(claim, sampler):
         return True
@@ -326,6 +328,11 @@ def _is_excused(case: Case, question: Question, edit: Edit) -> bool:
             return True
     is_loose = loose.is_nearly(claim, sampler) or has_upper_index(claim)
     return is_loose or question.holds_for_pairs or sampler.holds_for_complements(claim)
+
+
+def _may_know_sign(claim: Relation) -> bool:
+    """`|t| = -t` rests on the sign of t."""
+    return structure.has(claim.left, "abs") != structure.has(claim.right, "abs")
 
 
 def _drops_moment(claim: Relation, sampler: Sampler) -> bool:

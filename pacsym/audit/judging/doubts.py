@@ -223,6 +223,12 @@ def without_goal(hypotheses: Sequence[Hypothesis], row: Relation) -> list[Hypoth
     return [hypothesis for hypothesis in hypotheses if not is_goal(hypothesis)]
 
 
+def may_know_sign(claim: Relation) -> bool:
+    """`|t| = -t` rests on the sign of t."""
+    left, right = (mentions(Relation(side, "==", side), "abs") for side in sides(claim))
+    return left != right
+
+
 def may_need_parity(claim: Relation) -> bool:
     """Whether it may be meant for even numbers alone, say."""
     parts = (part for side in sides(claim) for part in subterms(side))

@@ -247,7 +247,8 @@ class _Reading:
             scoped = {name for h in every.hypotheses if h.is_scope for name in h.names}
             is_firm &= missing is None or scoped.issuperset(names_in(missing))
             return is_firm and doubts.fails_in_its_range(every)
-        if missing or (true_at is not None and doubts.may_need_parity(firm.claim)):
+        may_have_cases = doubts.may_need_parity(firm.claim) or doubts.may_know_sign(firm.claim)
+        if missing or (true_at is not None and may_have_cases):
             return False
         if doubts.may_be_related(firm):
             return False

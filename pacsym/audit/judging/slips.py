@@ -20,6 +20,7 @@ from pacsym.audit.extract.sampling import NoValue, World
 from pacsym.audit.extract.usage import has_upper_index
 from pacsym.audit.judging import calculus, loose, typos
 from pacsym.audit.judging.case import Case
+from pacsym.audit.judging.doubts import may_know_sign
 from pacsym.audit.judging.lowering import as_written
 from pacsym.audit.judging.mending import (
     Edit,
@@ -313,7 +314,7 @@ def _is_excused(case: Case, question: Question, edit: Edit) -> bool:
     if edit.kind == "sign" and sampler.random and (case.setting.may_be_symmetric or is_noise):
         return True
     has_shapes = bool(case.task.doubt) or structure.has(case.claim, "transpose")
-    if edit.kind == "sign" and _may_know_sign(claim):
+    if edit.kind == "sign" and may_know_sign(claim):
         return True
     # Another sign would make two cross terms cancel.
     if edit.kind == "sign" and (has_shapes or sampler.random) and drops_pair(claim, sampler):
@@ -328,11 +329,6 @@ def _is_excused(case: Case, question: Question, edit: Edit) -> bool:
             return True
     is_loose = loose.is_nearly(claim, sampler) or has_upper_index(claim)
     return is_loose or question.holds_for_pairs or sampler.holds_for_complements(claim)
-
-
-def _may_know_sign(claim: Relation) -> bool:
-    """`|t| = -t` rests on the sign of t."""
-    return structure.has(claim.left, "abs") != structure.has(claim.right, "abs")
 
 
 def _drops_moment(claim: Relation, sampler: Sampler) -> bool:

@@ -47,6 +47,8 @@ _WEIGHTS = {"mul": 0, "div": 1, "pow": 1, "neg": 2, "add": 3, "sub": 3, "lambert
 _LONGEST = 700
 _HIGHEST_ROOT, _HIGHEST_ROOT_OF_A_NUMBER = 12, 200
 _MOST_CONJUGATES = 2
+# Of a number that is taken under a root.
+_MOST_BITS = 1_000
 # The total length of the sums that are rearranged, in one call.
 _BUDGET = 2_500
 
@@ -339,6 +341,8 @@ class _Simplifier:
                 inside.append((base, number(whole * degree)))
             else:
                 scale *= value ** int(whole * degree)
+        if max(scale.numerator, scale.denominator).bit_length() > _MOST_BITS:
+            return
         outside = [Fraction(1)]
         for rounding in (round, math.floor, math.ceil):
             shares = (

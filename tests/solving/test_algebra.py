@@ -29,6 +29,11 @@ def test_a_form_for_a_paper(term, expected):
     assert to_plain(simplify(term, survey)) == expected
 
 
+def test_a_large_number_stays_outside_a_high_root():
+    term = parse_term("1e60*3^(1/199)*5^(2/199)")
+    assert Setting().survey.same(term, simplify(term, Setting().survey))
+
+
 @pytest.mark.parametrize(
     ("term", "roots"),
     [

@@ -341,8 +341,6 @@ class _Simplifier:
                 inside.append((base, number(whole * degree)))
             else:
                 scale *= value ** int(whole * degree)
-        if max(scale.numerator, scale.denominator).bit_length() > _MOST_BITS:
-            return
         outside = [Fraction(1)]
         for rounding in (round, math.floor, math.ceil):
             shares = (
@@ -351,7 +349,10 @@ class _Simplifier:
             )
             outside.insert(-1, Fraction(math.prod(map(Fraction, shares))))
         for front in dict.fromkeys(outside):
-            radicand = product(scale / front**degree, inside)
+            under = scale / front**degree
+            if max(under.numerator, under.denominator).bit_length() > _MOST_BITS:
+                continue
+            radicand = product(under, inside)
             front *= 1 if coefficient > 0 else -1
             side = -1 if _looks_inverted(radicand) else 1
             radicand = power(radicand, number(side))

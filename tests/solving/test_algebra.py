@@ -29,8 +29,9 @@ def test_a_form_for_a_paper(term, expected):
     assert to_plain(simplify(term, survey)) == expected
 
 
-def test_a_large_number_stays_outside_a_high_root():
-    term = parse_term("1e60*3^(1/199)*5^(2/199)")
+@pytest.mark.parametrize("text", ["1e60*3^(1/199)*5^(2/199)", "3^(49/50)*5^(49/50)/60"])
+def test_a_large_number_stays_outside_a_high_root(text):
+    term = parse_term(text)
     assert Setting().survey.same(term, simplify(term, Setting().survey))
 
 

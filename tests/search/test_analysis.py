@@ -29,6 +29,7 @@ QUICK = {
     "increasing-sum-above",
     "rescaling",
     "no-closed-form",
+    "digits-of-an-integral",
     "mean-from-a-tail-bound",
 }
 OPEN = {

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 
 from flint import fmpq, fmpq_mat
 
 from pacsym.kernel.logic import nodes
 from pacsym.kernel.logic.nodes import ABOVE, BELOW, ONE, ZERO, Node, function, inverse
-from pacsym.search.logic.analysis.forms import power, total
+from pacsym.search.logic.analysis.forms import total
 from pacsym.search.logic.context import Context
 from pacsym.search.logic.shapes import literal, parts, swapped
 
@@ -24,7 +25,7 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "factorial": lambda x: math.gamma(x + 1),
     "Phi": lambda x: (1 + math.erf(x / math.sqrt(2))) / 2,
 }
-_GRID = 160
+_GRID, _HIGHEST_DEGREE = 160, 24
 
 
 def estimate(term: Node, point: Mapping[Node, float]) -> float:
@@ -59,10 +60,14 @@ def curves(context: Context, atom: Node, side: int, wanted: Node | None) -> Iter
         return
     x = nodes.symbol("?x")
     a, b, target = (estimate(term, {}) for term in (low, high, wanted))
-    # The points crowd towards the ends, and their weights are those of the midpoint rule.
+    # The points crowd towards the ends, and have Fejer's weights, which are exact for polynomials.
     angles = [(k + 0.5) * math.pi / _GRID for k in range(_GRID)]
     xs = [a + (b - a) * (1 - math.cos(u)) / 2 for u in angles]
-    weights = [(b - a) * math.sin(u) * math.pi / (2 * _GRID) for u in angles]
+    waves = range(1, _GRID // 2 + 1)
+    weights = [
+        (b - a) * (1 - 2 * sum(math.cos(2 * j * u) / (4 * j * j - 1) for j in waves)) / _GRID
+        for u in angles
+    ]
     ys = [estimate(f(x), {x: u}) for u in xs]
     room = (target - sum(w * y for w, y in zip(weights, ys, strict=True))) * side
     if not room > 0:
@@ -72,13 +77,11 @@ def curves(context: Context, atom: Node, side: int, wanted: Node | None) -> Iter
         for end, gap in ((a, x - low), (b, high - x))
         if not math.isfinite(estimate(f(x), {x: end}))
     ]
-    for degree in range(9):
-        basis = [*poles, *(power(x, k) for k in range(degree + 1))]
-        columns = [[estimate(term, {x: u}) for u in xs] for term in basis]
+    basis, columns = poles, [[estimate(pole, {x: u}) for u in xs] for pole in poles]
+    digits = 10 ** max(1, 2 - math.floor(math.log10(room / (b - a))))
+    for term, column in islice(_chebyshev(x, xs, a, b), _HIGHEST_DEGREE + 1):
+        basis, columns = [*basis, term], [*columns, column]
         fit = _least_squares(columns, ys, weights)
-        digits = 10 ** max(
-            1, 2 - math.floor(math.log10(room / (b - a) / max(1, abs(a), abs(b)) ** degree))
-        )
         rounded = [fmpq(round(c * digits), digits) for c in fit]
         curve = [
             sum(float(c) * column[k] for c, column in zip(rounded, columns, strict=True))
@@ -91,6 +94,18 @@ def curves(context: Context, atom: Node, side: int, wanted: Node | None) -> Iter
             body = total(term * c for term, c in zip(basis, rounded, strict=True))
             yield nodes.abstract(x, body + ONE * shift * side)
             return
+
+
+def _chebyshev(x: Node, xs: list[float], a: float, b: float) -> Iterator[tuple[Node, list[float]]]:
+    """Chebyshev's polynomials for about this interval, and their values. Powers fit badly."""
+    scale = fmpq(10) ** (math.floor(math.log10(b - a)) - 1)
+    centre, radius = (scale * round(size / 2 / float(scale)) for size in (a + b, b - a))
+    line, ts = (x - ONE * centre) * (1 / radius), [(u - float(centre)) / float(radius) for u in xs]
+    old, new = (ONE, [1.0] * len(xs)), (line, ts)
+    while True:
+        yield old
+        column = [2 * t * p - q for t, p, q in zip(ts, new[1], old[1], strict=True)]
+        old, new = new, (line * new[0] * 2 - old[0], column)
 
 
 def _least_squares(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import permutations
 
 from pacsym.kernel.logic import nodes
@@ -20,7 +21,8 @@ from pacsym.search.logic.analysis.premises import (
 from pacsym.search.logic.analysis.series import is_series
 from pacsym.search.logic.context import SETTLE, Context
 from pacsym.search.logic.facts import Fact
-from pacsym.search.logic.shapes import literal, outer_parts, quotient, unknowns
+from pacsym.search.logic.scalars import law
+from pacsym.search.logic.shapes import literal, outer_parts, quotient, swapped, unknowns
 from pacsym.search.logic.steps import by_cases
 
 
@@ -34,8 +36,19 @@ def by_sign(context: Context, goal: Node, level: int) -> Fact | None:
     for atom in outer_parts(goal):
         if atom.op == "abs" and _infinite_sums(atom):
             test = nonnegative(atom.args[0])
-            return by_cases(context, goal, (test, ~test), lambda inner: inner.prove(goal, level))
+            signed = partial(attempt, _without_size, atom, goal, level)
+            return by_cases(context, goal, (test, ~test), signed)
     return None
+
+
+def _without_size(atom: Node, goal: Node, level: int, context: Context) -> Fact:
+    """The sign is known. With `abs` left in the goal, the same cases would be split again."""
+    x = atom.args[0]
+    side = x if nonnegative(x) in context.known else -x
+    lemma = law("abs(x) == x", "x >= 0") if side is x else law("abs(x) == -x", "x <= 0")
+    same = must(context.cite(lemma, x=x))
+    plain = must(context.prove(swapped(goal, {atom: side}), level))
+    return must(context.having(same, plain).prove(goal, SETTLE))
 
 
 def with_relations(context: Context, goal: Node, level: int) -> Fact | None:

@@ -14,7 +14,6 @@ from pacsym.checking.replaying import replayed
 from pacsym.checking.result import Result
 from pacsym.kernel.language.terms import App, Statement, has_order, is_scalar, subterms
 from pacsym.search.hints import Hints
-from pacsym.syntax.lookalikes import doubt
 
 if TYPE_CHECKING:
     from pacsym.checking.verdict import Verdict
@@ -52,8 +51,11 @@ def result_of(
         from pacsym.checking.wide import WideStages
 
         result = WideStages(statement, hints, effort).run()
-    if result.has_counterexample and (reason := doubt(statement)):
-        result = Result("unknown", statement, reason)
+    if result.has_counterexample:
+        from pacsym.syntax.lookalikes import doubt
+
+        if reason := doubt(statement):
+            result = Result("unknown", statement, reason)
     return replace(result, seconds=time.perf_counter() - start)
 
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import re
@@ -29,6 +31,9 @@ _OPTION = re.compile(r"-h|-|--|--[a-z][a-z-]+(=.*)?", re.DOTALL)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # The process is ours, and too short-lived to gain from collections.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -54,6 +54,7 @@ def statuses(text):
         r"\[ \frac{d}{dx} y = 0 \]",
         r"\[ \pi(a + b) - \pi(a \mid s) = \pi(a \mid s) \cdot 0 \]",
         r"\[ \min_w (w_1 - w_2) + 1 = 1 \]",
+        r"\[ 1 + \max_{f \in F} (f(a) + f(b)) = 1 + \max_{f \in F} f(a + b) \]",
         r"\[ \int_0^\infty x e^{-2x} dx = 3 \int_0^\infty x e^{-2} dx \]",
         r"\[ 2\infty - \infty = \infty \]",
     ],

@@ -25,6 +25,7 @@ _ORDERS = {
 }
 _TRANSPOSE = re.compile(r"\\top|\\intercal|\\mathrm\{T\}|\{?T\}?")
 _MARKS = {"+": "_plus", "-": "_minus", r"\dagger": "_dagger", r"\perp": "_perp"}
+_FUNCTIONS = ("f", "g", "h", "phi", "psi", "ell")
 _COUNTS = frozenset("HJKLMNT")
 
 
@@ -66,6 +67,9 @@ class LenientSymbols(WideGrammar):
                 raised = script
         if name in self.indices and indices:  # An entry of what a binder varies.
             term: Term = app("call", Var("entry_of"), Var(name), *indices)
+        elif name in self.indices and name in _FUNCTIONS and row.next == "(" and row.ahead().closer:
+            given = self.listed(row.take().args[0], first.at)  # As in a supremum over f of f(z).
+            term = app("call", Var("value_of"), Var(name), *given)
         elif name in self.indices or (
             name in CONSTANTS
             and not indices

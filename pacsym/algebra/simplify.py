@@ -341,6 +341,8 @@ class _Simplifier:
                 inside.append((base, number(whole * degree)))
             else:
                 scale *= value ** int(whole * degree)
+        if _is_huge(scale):
+            return
         outside = [Fraction(1)]
         for rounding in (round, math.floor, math.ceil):
             shares = (
@@ -349,8 +351,7 @@ class _Simplifier:
             )
             outside.insert(-1, Fraction(math.prod(map(Fraction, shares))))
         for front in dict.fromkeys(outside):
-            under = scale / front**degree
-            if max(under.numerator, under.denominator).bit_length() > _MOST_BITS:
+            if _is_huge(under := scale / front**degree):
                 continue
             radicand = product(under, inside)
             front *= 1 if coefficient > 0 else -1
@@ -386,6 +387,10 @@ def _with_proper_roots(term: Term) -> Term:
         if value and q and q.denominator > 1 and abs(q) < _HIGHEST_ROOT:
             coefficient, found[base] = coefficient * value ** math.floor(q), number(q % 1)
     return product(coefficient, found.items())
+
+
+def _is_huge(value: Fraction) -> bool:
+    return max(value.numerator, value.denominator).bit_length() > _MOST_BITS
 
 
 def _is_quotient(term: Term) -> bool:

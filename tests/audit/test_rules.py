@@ -1,9 +1,12 @@
 """The rules, each on the smallest notes that show it."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from pacsym import InputError
 from pacsym.audit import audit_text
+from pacsym.audit.judging import judge
 
 
 def checked(text, format="tex"):
@@ -222,3 +225,9 @@ def test_notes_without_algebra_are_not_called_correct():
 def test_an_unknown_format_is_refused():
     with pytest.raises(InputError, match="choose from tex, md"):
         audit_text("", "docx")
+
+
+def test_a_fault_on_one_step_is_that_steps_reason(monkeypatch):
+    monkeypatch.setattr(judge, "judge_scalar", lambda task: {}["k"])
+    outcome = judge.judge(SimpleNamespace(readings=["any"]))
+    assert (outcome.status, outcome.reason) == ("unknown", "the search failed with KeyError('k')")

@@ -11,6 +11,7 @@ from pacsym.kernel.language.terms import Statement
 from pacsym.kernel.proof.certificate import replay
 from pacsym.search.hints import Hints
 from pacsym.search.prove.prover import prove
+from pacsym.syntax.reading import read_statement
 
 TESTS = Path(__file__).parents[1]
 
@@ -185,3 +186,8 @@ def test_every_rule_has_words(path):
 )
 def test_a_common_shape_needs_little_of_the_budget(claim, given, integers):
     proof(statement(claim, given, integers), effort=0.2)
+
+
+def test_a_root_under_a_sum_is_not_sampled_without_its_index():
+    statement = read_statement("sum(sqrt(k + 1), k, 1, n) >= 0", "n >= 1", "n")
+    assert prove(statement).certificate is not None

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
 
 from pacsym.audit import cache
 from pacsym.audit.extract import reasons
@@ -15,12 +17,15 @@ from pacsym.audit.judging.structured import judge_structured
 from pacsym.audit.judging.trial import Trial
 from pacsym.kernel.language.terms import Relation, app, number
 
+_Found = TypeVar("_Found")
+
 _EFFORT = 0.1
 _DOUBTING = ("refuted", "conditional")
 
 
 def judge(task: Task) -> Outcome:
-    return cache.with_evidence(lambda: _judged(task), lambda found: found.status in _DOUBTING)
+    work = partial(_guarded, _judged, task)
+    return cache.with_evidence(work, lambda found: found.status in _DOUBTING)
 
 
 def _judged(task: Task) -> Outcome:
@@ -31,7 +36,7 @@ def _judged(task: Task) -> Outcome:
     excuses = ("", reasons.NEEDS_FACTS, reasons.OTHER_PARTS, reasons.NOT_REAL, reasons.NAMING)
     may_accuse = not plain or plain.status != "skipped" or plain.reason in excuses
     may_accuse &= not plain or plain.status != "refuted"
-    wide = _with_structure(task, may_accuse)
+    wide = _guarded(_with_structure, task, may_accuse)
     if plain is None or wide is None:
         return plain or wide or Outcome("skipped", None)
     if wide.status in ("proved", "refuted"):
@@ -43,8 +48,12 @@ def _judged(task: Task) -> Outcome:
 
 
 def _with_structure(task: Task, may_accuse: bool) -> Outcome | None:
+    return judge_structured(task, task.structured, may_accuse) if task.structured else None
+
+
+def _guarded(work: Callable[..., _Found], *args: object) -> _Found | Outcome:
     try:
-        return judge_structured(task, task.structured, may_accuse) if task.structured else None
+        return work(*args)
     except MemoryError:
         raise
     except Exception as error:  # A fault on one step leaves the others their verdicts.

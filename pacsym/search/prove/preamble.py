@@ -109,7 +109,8 @@ class Preamble:
         """A root splits into its factors' roots only if their signs are known as it is read."""
         sides = (t for side in self.statement.claim.terms for t in subterms(side))
         for term in dict.fromkeys(t.args[0] for t in sides if _is_root(t)):
-            if not _is_algebraic(term):
+            has_index = not set(variables(term)) <= set(self.statement.variables)
+            if has_index or not _is_algebraic(term):
                 continue
             with suppress(Rejected, Undecided):
                 for f, _ in factor(builder(self.goal.context).term(term, {}))[1]:

@@ -231,3 +231,20 @@ def test_a_fault_on_one_step_is_that_steps_reason(monkeypatch):
     monkeypatch.setattr(judge, "judge_scalar", lambda task: {}["k"])
     outcome = judge.judge(SimpleNamespace(readings=["any"]))
     assert (outcome.status, outcome.reason) == ("unknown", "the search failed with KeyError('k')")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $X, Y \in \mathbb{R}^{n \times n}$. \[ d(XY) = (dX)Y + X(dY) \]",
+        r"\[ z = d\left(\ln(1 + x)\right) = \frac{d(1 + x)}{1 + x} \]",
+        r"\[ w = \Delta(uv) = u \Delta v + v \Delta u \]",
+        r"In the case $i = j$ it is empty. The equations to be solved are \[ p_i q_j = p_j q_i, \quad |i - j| = 1 \]",
+    ],
+)
+def test_a_differential_or_a_proviso_is_no_slip(text):
+    assert {step.status for step in checked(text)} <= {"proved"}
+
+
+def test_a_factor_d_is_still_a_factor():
+    assert [step.status for step in checked(r"\[ d(n + 1) = dn + 2d \]")] == ["refuted"]

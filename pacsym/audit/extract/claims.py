@@ -118,7 +118,12 @@ class ChainReader:
         names = (claim.left, claim.right) if is_lone else () if index else (claim.left,)
         if any(_may_be_defined(side) for side in names):
             return "guess"
-        if is_quoted or self.chain.is_aside or (is_cued and (is_lone or not index)):
+        if (
+            is_quoted
+            or self.chain.is_aside
+            or self.chain.is_proviso
+            or (is_cued and (is_lone or not index))
+        ):
             return "guess"
         is_one_sided = not set(variables(claim.left)) & set(variables(claim.right))
         if claim.sign != "==" and is_one_sided and not self.is_display:

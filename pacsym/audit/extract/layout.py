@@ -54,6 +54,7 @@ class Chain:
     row: int = 0
     words: str = ""  # The prose before it, within its formula.
     is_aside: bool = False  # A reason or a condition beside a row.
+    is_trailing: bool = False  # Whether it follows another relation in its row, with no words.
     arrow: str = ""  # One of ARROWS, or UNMARKED if it merely stands below `previous`.
     previous: Chain | None = None
     is_finished: bool = False
@@ -64,6 +65,13 @@ class Chain:
     @property
     def parts(self) -> tuple[list[Nodes], list[Node]]:
         return split(self.nodes, RELATIONS)
+
+    @property
+    def is_proviso(self) -> bool:
+        r"""As the last part of `p_{ij} = p_{ji}, \quad |i - j| = 1` is."""
+        sides = self.parts[0]
+        is_fixed = len(sides) == 2 and all(map(is_digit, sides[1]))
+        return self.is_trailing and is_fixed and any(node.name for node in walk(sides[0]))
 
     @property
     def has_relation(self) -> bool:
@@ -204,7 +212,7 @@ class _Layout:
         if in_row and (column or words.strip()) and not re.fullmatch(r"\W*and\W*", words):
             chain.is_aside = bool(words.strip()) or not any(n.text == "&" for n in clause)
         elif in_row:
-            chain.is_aside = False
+            chain.is_aside, chain.is_trailing = False, True
         elif self.last and (self.arrow or self.row > 1):
             chain.arrow, chain.previous = self.arrow or UNMARKED, self.last
         if not chain.is_aside:

@@ -22,8 +22,9 @@ from pacsym.audit.extract.usage import has_falling_range, has_upper_index
 from pacsym.audit.read.macros import text_of
 from pacsym.audit.read.pieces import FORMULA, PARAGRAPH, SECTION, Document
 from pacsym.audit.read.sources import Location, Sources
-from pacsym.kernel.language.terms import App, Relation, Term, Var, app, number, subterms, variables
-from pacsym.syntax.latex.tokens import Unreadable
+from pacsym.kernel.language.terms import Relation, Term, Var, app, number, variables
+from pacsym.syntax.latex.tokens import Node, Unreadable
+from pacsym.syntax.latex.tree import walk
 
 _BASES = {"two": number(2), "ten": number(10), "natural": app("e")}
 _LOG_ALONE = re.compile(r"\\log(\(?([a-z]|\\cdot)\)?)?")
@@ -168,12 +169,13 @@ class _Planner:
         definitions = (h.relation for h in hypotheses if h.is_definition)
         letters = {*names_in(*claims, *definitions, *link.claim.readings)} - _indices(link)
         traits = {t for name in letters for t in self.notation.letters.traits(name, link.place)}
+        doubt = self.doubt((*claims, *link.claim.readings[:1]), traits, passage.section)
         return Task(
             link.readings if link.stance else (),
             link.stance or link.claim.stance or "guess",
             tuple(hypotheses),
             opaque=frozenset(involved & self.notation.opaque.keys()),
-            doubt=self.doubt((*claims, *link.claim.readings[:1]), traits, passage.section),
+            doubt=reasons.REUSED if _has_differentials(link) else doubt,
             may_be_complex=not traits.isdisjoint(("complex", MAYBE_COMPLEX)),
             may_have_bits=cues.speaks_of_bits(passage),
             log_base=bases[declared - 1][1] if declared else None,
@@ -197,13 +199,6 @@ class _Planner:
         near = range(section - _SECTIONS_BACK, section + 2)
         reused = {name for other in near for name in self.reused.get(other, ())}
         is_reused = is_shifting or any(mentions(claim, *reused) for claim in claims)
-        # As in du = 2x dx.
-        is_reused |= any(
-            isinstance(side, App) and side.op == "mul" and side.args[0] == Var("d")
-            for claim in claims
-            for side in sides(claim)
-            if structure.size(side) == 3 and all(Var("d") in subterms(s) for s in sides(claim))
-        )
         return reasons.REUSED if is_reused else ""
 
     def structured(self, link: Link, context: Context, site: Site) -> Structured | None:
@@ -310,3 +305,19 @@ def _bases(document: Document) -> Iterator[tuple[int, Term]]:
         for sentence in sentences:
             if base := cues.declared_log_base(*sentence):
                 yield place, _BASES[base]
+
+
+def _has_differentials(link: Link) -> bool:
+    """Whether a `d` on both sides always stands before something, as in `d(uv) = u dv + v du`."""
+    nodes = link.chain.nodes if link.chain else []
+    rows = [nodes, *(row for node in walk(nodes) if not node.name for row in node.args)]
+    pairs = [pair for row in rows for pair in pairwise([*row, Node("", 0)])]
+    for name in ("d", "Delta"):
+        is_on_both = any(
+            all(name in variables(side) for side in sides(claim))
+            for claim in (*link.readings, *link.claim.readings)
+        )
+        following = [after for node, after in pairs if node.name == name]
+        if is_on_both and all(after.name or after.closer for after in following):
+            return True
+    return False

@@ -222,6 +222,8 @@ class Sorter:
         is_quoted |= is_lone and claim.sign == "==" and cues.is_rough(passage, chain.words)
         if not is_lone:
             return ("remark" if is_quoted or chain.is_aside else "chain"), ""
+        if chain.is_proviso:
+            return "guess", reasons.UNPROVED
         if claim.sign == "==" and cues.is_equation(passage):
             return ("equation" if is_display and not is_quoted else "guess"), reasons.UNPROVED
         if is_display and not is_quoted:

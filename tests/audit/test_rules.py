@@ -239,7 +239,8 @@ def test_a_fault_on_one_step_is_that_steps_reason(monkeypatch):
         r"Let $X, Y \in \mathbb{R}^{n \times n}$. \[ d(XY) = (dX)Y + X(dY) \]",
         r"\[ z = d\left(\ln(1 + x)\right) = \frac{d(1 + x)}{1 + x} \]",
         r"\[ w = \Delta(uv) = u \Delta v + v \Delta u \]",
-        r"In the case $i = j$ it is empty. The equations to be solved are \[ p_i q_j = p_j q_i, \quad |i - j| = 1 \]",
+        r"In the case $i = j$ it is empty. The equations to be solved are"
+        r" \[ p_i q_j = p_j q_i, \quad |i - j| = 1 \]",
     ],
 )
 def test_a_differential_or_a_proviso_is_no_slip(text):

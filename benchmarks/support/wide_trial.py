@@ -210,7 +210,10 @@ def run_trial(claim, effort):
     counts["proved" if proved else "not proved"] += 1
     # A glance does not ask whether an integral diverges.
     glances = 0.5 if not proved else 10 if "integral" in case["claim"] else 3
-    refuted = models.find_counterexample(statement, models.GLANCE * glances)
+    try:
+        refuted = models.find_counterexample(statement, models.GLANCE * glances)
+    except Exception as error:
+        return counts + Counter(["crashed"]), rules, [{"problem": repr(error), **case}]
     if refuted:
         seen = finding(case, refuted.model)
         counts[f"refuted, and the evaluator finds it {seen}"] += 1

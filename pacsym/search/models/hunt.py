@@ -157,7 +157,7 @@ class Hunt:
             is_wanted = not (self.undefined or self.best) and self.refusals["undefined"] < 4
             is_wanted = is_wanted and not (self.is_glance and tape.claim in tape.rough)
             overflows = any(
-                abs(x) == INF and op[:2] != "if"
+                x in (INF, -INF) and op[:2] != "if"  # abs of a series' pair of terms can overflow
                 for x, (op, _, _) in zip(state, tape.nodes, strict=True)
             )
             return "undefined" if is_wanted and not overflows else None

@@ -42,6 +42,11 @@ def fail(problem: str, text: str, at: int) -> NoReturn:
     raise InputError(f"{problem}\n  {shown}\n  {' ' * (at - start)}^")
 
 
+def has_tex(text: str) -> bool:
+    """Whether it was typed for TeX, and not only with Unicode signs."""
+    return any(sign in text for sign in "\\{}")
+
+
 def refuse_lost_backslash(text: str) -> None:
     r"""In a Python string without r, and in JSON, `\frac` is a form feed and `rac`."""
     if text.isprintable():

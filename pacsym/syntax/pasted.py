@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from pacsym.syntax.habits import fail
+from pacsym.syntax.habits import fail, has_tex
 
 _RELATION = re.compile(r"[<>=≤≥⩽⩾≠]|\\(le|ge|ne)q?(slant)?(?![A-Za-z])")
 _MINUS = "[-−–]"
@@ -19,7 +19,7 @@ _LOST_SCRIPTS = (r"\)(?=\d)", r"(?<![A-Za-z_])e(?=[−–]\d*[^\W\d])", r"(?<![\
 
 
 def refuse_damage(text: str, is_latex: bool) -> None:
-    is_tex = any(sign in text for sign in "\\{}")
+    is_tex = has_tex(text)
     _refuse_joined_lines(text, is_tex, is_latex)
     if is_latex:
         _refuse_equation_number(text, is_tex)

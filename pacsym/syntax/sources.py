@@ -71,7 +71,7 @@ class Text(NamedTuple):
         habits.refuse_commas_in_numbers(text)
         if syntax != "auto":
             return Text(text, syntax == "latex", False)
-        is_tex = any(sign in text for sign in "\\{}")
+        is_tex = habits.has_tex(text)
         if not is_tex and not text.isascii() and re.search(_PLAIN_MARKS, text):
             habits.refuse_merged_letters([text])
             text = plain if (plain := _as_plain(text)).isascii() else text

@@ -309,15 +309,15 @@ def _bases(document: Document) -> Iterator[tuple[int, Term]]:
 
 def _has_differentials(link: Link) -> bool:
     """Whether a `d` on both sides always stands before something, as in `d(uv) = u dv + v du`."""
-    nodes = link.chain.nodes if link.chain else []
+    shared = {
+        name
+        for claim in (*link.readings, *link.claim.readings)
+        for name in {"d", "Delta"}.intersection(variables(claim.left), variables(claim.right))
+    }
+    return any(_always_leads(name, link.chain.nodes if link.chain else []) for name in shared)
+
+
+def _always_leads(name: str, nodes: list[Node]) -> bool:
     rows = [nodes, *(row for node in walk(nodes) if not node.name for row in node.args)]
-    pairs = [pair for row in rows for pair in pairwise([*row, Node("", 0)])]
-    for name in ("d", "Delta"):
-        is_on_both = any(
-            all(name in variables(side) for side in sides(claim))
-            for claim in (*link.readings, *link.claim.readings)
-        )
-        following = [after for node, after in pairs if node.name == name]
-        if is_on_both and all(after.name or after.closer for after in following):
-            return True
-    return False
+    pairs = (pair for row in rows for pair in pairwise([*row, Node("", 0)]))
+    return all(after.name or after.closer for node, after in pairs if node.name == name)

@@ -12,6 +12,7 @@ from pacsym.kernel import limits
 from pacsym.kernel.errors import InputError
 from pacsym.kernel.language.terms import SIGNS, Formula, Term
 from pacsym.syntax.declared import Declared
+from pacsym.syntax.habits import has_tex
 from pacsym.syntax.indices import with_domains
 from pacsym.syntax.latex import doubts, grouping
 from pacsym.syntax.latex.printer import to_latex
@@ -56,7 +57,7 @@ def survey_latex(text: str, declared: Declared) -> Declared:
 def read_latex(text: str, declared: Declared) -> Term | Formula:
     """One of a statement's formulas, after all are surveyed. A binder's domain may be left open."""
     # Unicode without a backslash or brace was not typed for TeX, so e^(-εm) means what it says.
-    forgiving = not text.isascii() and not any(sign in text for sign in "\\{}")
+    forgiving = not text.isascii() and not has_tex(text)
     with _pointing_into(text):
         if forgiving:
             doubts.refuse_plain_habits(text, declared)
